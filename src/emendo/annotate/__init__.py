@@ -1,0 +1,1 @@
+"""From a pair of texts to the edits between them."""

@@ -1,0 +1,62 @@
+"""Read text files however they were saved, and write files atomically."""
+
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from emendo.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "big5"]
+BOM = "\ufeff"
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def find_encoding(data: bytes, name: str) -> str:
+    """The encoding of a file's bytes."""
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{name}: not a text file, or in an encoding to name with --encoding")
+    return match.encoding
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """A file's text, without its byte order mark."""
+    encoding = encoding or find_encoding(data, name)
+    try:
+        return data.decode(encoding).removeprefix(BOM)
+    except UnicodeError as error:
+        raise InputError(f"{name}: not {encoding} text: name it with --encoding") from error
+
+
+def read_text(path: Path) -> str:
+    return decode(path.read_bytes(), str(path))
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers from 1."""
+    return ((n, line) for n, line in enumerate(LINE_END.split(text), 1) if line.strip())
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Give a scratch path for a file or new folder, and move it to `path` when it is whole."""
+    path = path.resolve()  # write through a link, so that the link stays
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield scratch
+        for written in scratch.rglob("*") if scratch.is_dir() else [scratch]:
+            if written.is_file():
+                with written.open("rb+") as file:
+                    os.fsync(file.fileno())
+        if path.is_file():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.unlink(missing_ok=True)

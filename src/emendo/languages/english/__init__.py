@@ -1,0 +1,1 @@
+"""English: sentences, words, the lexicon, error types and messages."""

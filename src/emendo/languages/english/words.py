@@ -1,0 +1,59 @@
+"""Split English into words as the research corpora do, and space words as writers do."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Figs?|Eq|Vol|Inc|Ltd|al|vs|cf|pp?|approx"
+CLITICS = frozenset(["n't", "'s", "'m", "'d", "'re", "'ve", "'ll"])
+SENTENCE_ENDS = frozenset(".!?")
+_CLOSERS = frozenset([*",.;:!?)]%", "...", *CLITICS])
+_OPENERS = frozenset("([")
+_CLITIC = r"(?i:s|m|d|re|ve|ll)\b"
+_LETTER = r"[\w\u0300-\u036f\u00ad\u200c\u200d]"  # with accents, soft hyphens and joiners
+_WORD = re.compile(
+    rf"""(?:[A-Za-z]\.){{2,}} | (?:{ABBREVIATIONS})\.
+    | \d+(?:[.,:/]\d+)+\w*
+    | [A-Za-z]{{1,6}}?(?=(?i:n't)\b) | (?i:n't)\b | '{_CLITIC}
+    | {_LETTER}+(?:'(?!{_CLITIC}){_LETTER}+)*
+    | \.{{2,}} | -{{2,}} | \S""",
+    re.VERBOSE,
+)
+_PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
+
+
+class Word(NamedTuple):
+    """A word or punctuation mark, with straight quotes, and its place in a text."""
+
+    text: str
+    start: int
+    end: int
+    spaced: bool
+    """Whether the model sees a space before it."""
+
+
+def find_words(text: str) -> Iterator[Word]:
+    """Yield the words of a sentence. `don't.` and `do n't .` give the same three."""
+    previous_end = -1
+    for match in _WORD.finditer(text.translate(_PLAIN_QUOTES)):
+        word, (start, end) = match.group(), match.span()
+        yield Word(word, start, end, start != previous_end and word not in _CLOSERS)
+        previous_end = end
+
+
+def needs_space(left: str, right: str) -> bool:
+    """Whether a writer puts a space between two words."""
+    if right in _CLOSERS or right == "'" or left in _OPENERS:
+        return False
+    return "-" not in (left, right)
+
+
+def match_case(word: str, model: str) -> str:
+    """Give `word` the capitals of `model`, keeping those that it has itself."""
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return capitalise(word) if model[:1].isupper() else word
+
+
+def capitalise(word: str) -> str:
+    return word[:1].upper() + word[1:]

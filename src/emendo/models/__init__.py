@@ -1,0 +1,1 @@
+"""Model folders, the cache, the runtime, and running the tagger."""

@@ -1,0 +1,87 @@
+"""Turn words into the encoder's input, the same way in training and in use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from emendo.languages.english.lexicon import lexicon
+
+MAX_PIECES = 128  # in one input, with the two markers
+MAX_WORD_PIECES = 8
+
+
+class Hint(IntEnum):
+    """What the lexicon says of a piece's word. The encoder sees it beside the piece."""
+
+    PLAIN = 0
+    UNKNOWN = 1
+    UNKNOWN_CAPITALISED = 2
+    CONTINUED = 3
+
+
+class Encoded(NamedTuple):
+    pieces: tuple[int, ...]
+    hints: tuple[int, ...]
+    firsts: tuple[int, ...]
+    """Where each word starts, and last where the end marker stands."""
+
+
+class Pieces:
+    """A base model's tokenizer, applied word by word."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        markers = self._tokenizer.encode("").ids
+        self._opening, self._closing = markers[:-1], markers[-1]
+        self._stand_in = self._tokenizer.encode(" *", add_special_tokens=False).ids
+        self.of_word = lru_cache(maxsize=100_000)(self._of_word)
+        self.word_of = lru_cache(maxsize=None)(self._word_of)
+
+    def encode(self, words: Iterable[tuple[str, bool]]) -> Encoded:
+        """Encode words, each with whether a space comes before it."""
+        pieces, hints, firsts = list(self._opening), [0] * len(self._opening), []
+        for word, spaced in words:
+            word_pieces, word_hints = self.of_word(word, spaced)
+            firsts.append(len(pieces))
+            pieces += word_pieces
+            hints += word_hints
+        return Encoded((*pieces, self._closing), (*hints, 0), (*firsts, len(pieces)))
+
+    def windows(
+        self, words: Sequence[tuple[str, bool]], size: int, overlap: int
+    ) -> Iterator[tuple[int, int]]:
+        """Spans of words of up to `size` pieces each, sharing up to `overlap` words."""
+        start, used = 0, 2
+        for end, word in enumerate(words):
+            used += len(self.of_word(*word)[0])
+            if used > size:
+                yield start, end
+                start = max(end - overlap, (start + end + 1) // 2)
+                used = 2 + sum(len(self.of_word(*kept)[0]) for kept in words[start : end + 1])
+        if words:
+            yield start, len(words)
+
+    def first_piece(self, word: str) -> int:
+        """The word head's class for a word."""
+        return self.of_word(word, word[0].isalnum())[0][0]
+
+    def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
+        text = " " * spaced + word[:100].encode(errors="replace").decode()
+        pieces = self._tokenizer.encode(text, add_special_tokens=False).ids[:MAX_WORD_PIECES]
+        pieces = pieces or self._stand_in  # some tokenizers drop invisible characters
+        hint = Hint.PLAIN
+        if lexicon().is_unknown(word):
+            hint = Hint.UNKNOWN if word.islower() else Hint.UNKNOWN_CAPITALISED
+        return pieces, [hint.value] + [Hint.CONTINUED.value] * (len(pieces) - 1)
+
+    def _word_of(self, piece: int) -> str | None:
+        """The word that a class of the word head stands for, unless it is only part of one."""
+        word = self._tokenizer.decode([piece]).strip()
+        if not word or self.of_word(word, word[0].isalnum())[0] != [piece]:
+            return None
+        return word if word in lexicon() or word in ",.;:!?'\"-()" else None

@@ -1,0 +1,73 @@
+"""A frozen linear layer with a low-rank adapter, fast to train on a CPU."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def _quantise_rows(values: Tensor) -> tuple[Tensor, Tensor]:
+    scale = values.abs().amax(dim=1, keepdim=True).clamp_min(1e-20) / 127
+    return (values * scale.reciprocal()).round().to(torch.int8), scale
+
+
+class _Int8Product(torch.autograd.Function):
+    """`inputs @ weight.T` for a frozen weight, with int8 products forwards and backwards."""
+
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, scale: Tensor, damping: Tensor) -> Tensor:
+        ctx.save_for_backward(weight, scale, damping)
+        rows, row_scale = _quantise_rows(inputs * damping)
+        return torch._int_mm(rows, weight.t()) * row_scale * scale
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
+        weight, scale, damping = ctx.saved_tensors
+        rows, row_scale = _quantise_rows(gradient * scale)
+        return torch._int_mm(rows, weight) * row_scale * damping, None, None, None
+
+
+class AdaptedLinear(nn.Module):
+    """Computes `inputs @ (weight + up @ down).T + bias`. Rank 0 has no adapter."""
+
+    def __init__(self, base: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.weight, self.bias = base.weight, base.bias
+        self.rank = rank
+        if rank:
+            spread = 1 / math.sqrt(base.in_features)
+            self.down = nn.Parameter(torch.randn(rank, base.in_features) * spread)
+            self.up = nn.Parameter(torch.zeros(base.out_features, rank))
+        self.quantised = False
+
+    def quantise(self, input_range: Tensor) -> None:
+        """Multiply by the frozen weight in int8 from now on.
+
+        A few input channels are far larger than the rest, and would use up the 8 bits. As in
+        SmoothQuant, they are damped and the weight makes up for it.
+        """
+        self.damping = input_range.clamp_min(input_range.median()).clamp_min(1e-6).rsqrt()
+        self.int8_weight, scale = _quantise_rows(self.weight.detach() / self.damping)
+        self.scale = scale.flatten()
+        self.quantised = True
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.flatten(0, -2)
+        if self.quantised:
+            outputs: Tensor = _Int8Product.apply(rows, self.int8_weight, self.scale, self.damping)
+            outputs = outputs if self.bias is None else outputs + self.bias
+        else:
+            outputs = nn.functional.linear(rows, self.weight, self.bias)
+        if self.rank:
+            outputs = outputs + rows @ self.down.t() @ self.up.t()
+        return outputs.unflatten(0, inputs.shape[:-1])
+
+
+def adapt(module: nn.Module, rank: int) -> None:
+    """Freeze a module and give each of its linear layers an adapter."""
+    module.requires_grad_(False)
+    for parent in list(module.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, AdaptedLinear(child, rank))

@@ -1,0 +1,142 @@
+"""The tagger: a pretrained encoder with heads for operations, words and error types."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from emendo.networks.adapter import AdaptedLinear, adapt
+from emendo.text.tags import CATEGORIES, Operation
+
+HINTS = 4  # the values of `models.pieces.Hint`
+IGNORED = -100
+
+
+class Batch(NamedTuple):
+    """Sentences of one length. Labels stand at the first piece of each word."""
+
+    pieces: Tensor
+    hints: Tensor
+    operations: Tensor
+    """A bit for each operation that gives the right result; 0 where there is no label."""
+    insertions: Tensor
+    """Whether a word is missing before this one."""
+    words: Tensor
+    """The first pieces of the replacing and the inserted word."""
+    categories: Tensor
+    """The error types of the operation and the insertion."""
+
+
+class WordHead(nn.Module):
+    """Names the word that replaces a word, or goes before it, with the base's own decoder."""
+
+    def __init__(self, masked_model: Any) -> None:
+        super().__init__()
+        decoder = masked_model.get_output_embeddings()
+        width, word_width = masked_model.config.hidden_size, decoder.in_features
+        self.replace = nn.Linear(width, word_width)
+        self.insert = nn.Linear(2 * width, word_width)
+        self.norm = nn.LayerNorm(word_width)
+        self.decoder = AdaptedLinear(decoder, rank=0).requires_grad_(False)
+        self.bias = nn.Parameter(torch.zeros(2, decoder.out_features))
+        encoder_parts = set(masked_model.base_model.modules())
+        for part in masked_model.modules():
+            if part not in encoder_parts and part is not decoder:
+                self._start_from(part)
+
+    @torch.no_grad()
+    def _start_from(self, part: nn.Module) -> None:
+        if isinstance(part, nn.LayerNorm):
+            self.norm.load_state_dict(part.state_dict(), strict=False)
+        elif isinstance(part, nn.Linear) and part.weight.shape == self.replace.weight.shape:
+            self.replace.load_state_dict(part.state_dict(), strict=False)
+            self.insert.weight.copy_(part.weight.repeat(1, 2) / 4)
+            self.insert.bias.copy_(self.replace.bias)
+
+    def forward(self, states: Tensor, inserting: Tensor) -> Tensor:
+        """Logits over the vocabulary for each row of `Tagger.forward`'s states."""
+        own = states[:, self.replace.in_features :]
+        inserting = inserting.unsqueeze(1)
+        mixed = torch.where(inserting, self.insert(states), self.replace(own))
+        logits: Tensor = self.decoder(self.norm(nn.functional.gelu(mixed)))
+        return logits + torch.cat([~inserting, inserting], dim=1).to(logits.dtype) @ self.bias
+
+
+class Tagger(nn.Module):
+    """Built on any Hugging Face masked language model. Rank 0 trains all its weights."""
+
+    def __init__(self, masked_model: Any, rank: int) -> None:
+        super().__init__()
+        self.words = WordHead(masked_model)
+        self.encoder = masked_model.base_model
+        if rank:
+            adapt(self.encoder, rank)
+        self.hints = nn.Embedding(HINTS, self.words.decoder.weight.shape[1])
+        nn.init.zeros_(self.hints.weight)
+        self.sizes = [len(Operation), 2, len(CATEGORIES), len(CATEGORIES)]
+        self.tags = nn.Linear(2 * masked_model.config.hidden_size, sum(self.sizes))
+        with torch.no_grad():  # most words are right
+            self.tags.bias[Operation.KEEP] = 5.0
+            self.tags.bias[len(Operation)] = 3.0
+
+    def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
+        """Logits for operations, insertions and the type of each, then the word head's input.
+
+        Sentences in a batch have one length, so there is no padding and no mask.
+        """
+        embedded = self.encoder.get_input_embeddings()(pieces) + self.hints(hints)
+        hidden = self.encoder(inputs_embeds=embedded).last_hidden_state
+        previous = torch.cat([hidden[:, :1], hidden[:, :-1]], dim=1)
+        states = torch.cat([previous, hidden], dim=2)
+        return *self.tags(states).split(self.sizes, dim=2), states
+
+    def measure_inputs(self, batches: Iterable[Batch]) -> dict[str, Tensor]:
+        """The largest magnitude in each input channel of each linear layer, by weight name."""
+        ranges: dict[str, Tensor] = {}
+        names = {layer: f"{name}.weight" for name, layer in self.named_modules()}
+
+        def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            if inputs[0].numel():
+                seen = inputs[0].flatten(0, -2).abs().amax(dim=0).float()
+                ranges[names[layer]] = torch.maximum(seen, ranges.get(names[layer], seen))
+
+        hooks = [
+            layer.register_forward_pre_hook(record)
+            for layer in names
+            if isinstance(layer, AdaptedLinear | nn.Linear)
+        ]
+        with torch.no_grad():
+            for batch in batches:
+                TaggingLoss(self)(batch)
+        for hook in hooks:
+            hook.remove()
+        return ranges
+
+
+class TaggingLoss(nn.Module):
+    """The tagger's training loss, summed over a batch."""
+
+    def __init__(self, tagger: Tagger, type_weight: float = 0.2, word_weight: float = 0.7) -> None:
+        super().__init__()
+        self.tagger, self.type_weight, self.word_weight = tagger, type_weight, word_weight
+
+    def forward(self, batch: Batch) -> Tensor:
+        operations, insertions, *types, states = self.tagger(batch.pieces, batch.hints)
+        labelled = batch.operations > 0
+        # `walk` to `walked` is both PAST and PARTICIPLE, so their probabilities are added up.
+        bits = 1 << torch.arange(len(Operation), device=states.device)
+        wrong = (batch.operations[labelled].unsqueeze(1) & bits) == 0
+        chances = operations[labelled].float().log_softmax(dim=1)
+        loss: Tensor = -chances.masked_fill(wrong, -torch.inf).logsumexp(dim=1).sum()
+        loss = loss + _summed_loss(insertions, batch.insertions)
+        loss = loss + self.type_weight * _summed_loss(torch.stack(types, dim=2), batch.categories)
+        row, column, kind = (batch.words != IGNORED).nonzero(as_tuple=True)
+        words = self.tagger.words(states[row, column], kind == 1)
+        return loss + self.word_weight * _summed_loss(words, batch.words[row, column, kind])
+
+
+def _summed_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    return nn.functional.cross_entropy(
+        logits.flatten(0, -2).float(), labels.flatten(), ignore_index=IGNORED, reduction="sum"
+    )

@@ -1,0 +1,1 @@
+"""Recipes, the trainer, tuning and export."""

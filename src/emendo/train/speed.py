@@ -1,0 +1,48 @@
+"""Make a tagger train fast on the hardware at hand."""
+
+import ctypes
+import platform
+
+import torch
+from torch import Tensor, nn
+
+from emendo.errors import InputError
+from emendo.networks.adapter import AdaptedLinear
+from emendo.networks.tagger import Tagger
+
+
+def choose_precision(wanted: str, rank: int) -> str:
+    """Settle `auto`: int8 for adapters on a CPU with VNNI, else bf16 where native, else fp32."""
+    on_gpu, features = torch.cuda.is_available(), torch.cpu.get_capabilities()
+    int8_works = bool(rank and not on_gpu and features.get("avx512_vnni"))
+    if wanted == "int8" and not int8_works:
+        raise InputError("precision int8 needs a rank above 0 and a CPU with AVX-512 VNNI")
+    if wanted != "auto":
+        return wanted
+    if on_gpu:
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
+    return "int8" if int8_works else "bf16" if features.get("avx512_bf16") else "fp32"
+
+
+def quantise_frozen_layers(tagger: Tagger, input_ranges: dict[str, Tensor]) -> None:
+    for name, layer in tagger.named_modules():
+        measured = input_ranges.get(f"{name}.weight")
+        frozen = isinstance(layer, AdaptedLinear) and not layer.weight.requires_grad
+        if frozen and measured is not None:
+            layer.quantise(measured)
+
+
+def compile_layers(tagger: Tagger) -> None:
+    """Fuse the work between matrix products. The layers are alike, so one is compiled for all."""
+    stacks = [part for part in tagger.encoder.modules() if isinstance(part, nn.ModuleList)]
+    for layer in stacks[0] if stacks else []:
+        # The pattern matcher would turn the adapter's sum into an `addmm`, which copies it.
+        layer.compile(dynamic=True, options={"pattern_matcher": False})
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning each step's tensors to the system, only to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)

@@ -1,0 +1,181 @@
+"""Run a recipe's stages, with checkpoints from which a run resumes exactly."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
+from tqdm import tqdm
+
+from emendo.errors import InputError, first_line
+from emendo.formats.files import atomic
+from emendo.models.pieces import Pieces
+from emendo.networks.tagger import Tagger, TaggingLoss
+from emendo.train import speed
+from emendo.train.batches import Rows, as_batch, make_batches
+from emendo.train.corpora import Corpora
+from emendo.train.recipe import Recipe, Stage
+
+CHECKPOINT_FORMAT = 1
+# Settings that a resumed run may change, since they do not alter what is learnt.
+_FREE_SETTINGS = {"stages", "dev", "card", "checkpoint_steps", "compile", "precision"}
+
+
+@dataclass
+class Progress:
+    """The next step to take, and the work done so far."""
+
+    stage: int = 0
+    epoch: int = 0
+    step: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, tagger: Tagger, pieces: Pieces, corpora: Corpora) -> None:
+        self.recipe, self.tagger, self.pieces, self.corpora = recipe, tagger, pieces, corpora
+        self.precision = speed.choose_precision(recipe.precision, recipe.rank)
+        self.accelerator = Accelerator(
+            cpu=not torch.cuda.is_available(),
+            mixed_precision="bf16" if self.precision == "bf16" else "no",
+            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+        )
+        self.progress = Progress()
+        self._input_ranges: dict[str, torch.Tensor] = {}
+        self._warm = False
+        tagger.to(self.accelerator.device)
+        self._trained = trained_weights(tagger)
+        self._optimizer = torch.optim.AdamW(
+            self._trained.values(), betas=(0.9, 0.99), weight_decay=0.01, fused=True
+        )
+        self._loss = self.accelerator.prepare(TaggingLoss(tagger))
+
+    def run(self, checkpoint: Path, after_epoch: Callable[[str], None]) -> None:
+        progress = self.progress
+        while progress.stage < len(self.recipe.stages):
+            stage = self.recipe.stages[progress.stage]
+            title = f"{stage.name}, epoch {progress.epoch + 1} of {stage.epochs}"
+            self._run_epoch(stage, title, checkpoint)
+            progress.step, progress.epoch = 0, (progress.epoch + 1) % stage.epochs
+            progress.stage += progress.epoch == 0
+            self.save(checkpoint)
+            if self.accelerator.is_main_process:
+                after_epoch(title)
+
+    def step(self, batches: Sequence[Rows], learning_rate: float) -> float:
+        """Learn from this process's batches, and return their loss for each token."""
+        self._loss.train(self.recipe.dropout)
+        total = 0.0
+        for index, rows in enumerate(batches, 1):
+            # A compiled layer would be compiled again for a batch of one.
+            copies = 2 if len(rows) == 1 and self.recipe.compile else 1
+            last = index == len(batches)
+            with nullcontext() if last else self.accelerator.no_sync(self._loss):
+                loss = self._loss(as_batch(rows.repeat(copies, 0), self.accelerator.device))
+                self.accelerator.backward(loss / (copies * self.recipe.batch_tokens * len(batches)))
+            total += loss.item() / copies
+        torch.nn.utils.clip_grad_norm_(self._trained.values(), 1.0)
+        self._optimizer.param_groups[0]["lr"] = learning_rate
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        return total / count_tokens(batches)
+
+    def warm_up(self, batches: Sequence[Rows]) -> None:
+        """Quantise and compile as the recipe asks, given a sample of the data."""
+        if self._warm:
+            return
+        if self.precision == "int8":
+            sample = (as_batch(rows, self.accelerator.device) for rows in batches[:8])
+            self._input_ranges = self._input_ranges or self.tagger.eval().measure_inputs(sample)
+            speed.quantise_frozen_layers(self.tagger, self._input_ranges)
+        if self.recipe.compile:
+            speed.compile_layers(self.tagger)
+            speed.keep_freed_memory()
+        self._warm = True
+
+    def _run_epoch(self, stage: Stage, title: str, checkpoint: Path) -> None:
+        progress, recipe, accelerator = self.progress, self.recipe, self.accelerator
+        quiet = not accelerator.is_main_process
+        seed = f"{recipe.seed}/{progress.stage}/{progress.epoch}"
+        rng = random.Random(seed)
+        sentences = tqdm(self.corpora.epoch(stage, rng), "labelling", leave=False, disable=quiet)
+        batches = make_batches(sentences, self.pieces, recipe.batch_tokens, rng)
+        if not batches:
+            raise InputError(f"the stage {stage.name} has no sentences to train on")
+        self.warm_up(batches)
+        width = recipe.batches_per_step * accelerator.num_processes
+        steps = math.ceil(len(batches) / width)
+        recent_loss = None
+        with tqdm(desc=title, total=steps, initial=progress.step, disable=quiet) as bar:
+            while progress.step < steps:
+                began = time.perf_counter()
+                # Seeded for each step, so that a resumed run draws the same dropout.
+                draw = random.Random(f"{seed}/{progress.step}/{accelerator.process_index}")
+                torch.manual_seed(draw.getrandbits(32))
+                shared = [batches[(progress.step * width + n) % len(batches)] for n in range(width)]
+                own = shared[accelerator.process_index :: accelerator.num_processes]
+                done = progress.epoch * steps + progress.step
+                loss = self.step(own, _learning_rate(stage, done, stage.epochs * steps))
+                progress.step += 1
+                progress.tokens += count_tokens(shared)
+                progress.seconds += time.perf_counter() - began
+                recent_loss = loss if recent_loss is None else 0.98 * recent_loss + 0.02 * loss
+                rate = progress.tokens / progress.seconds
+                bar.set_postfix_str(f"loss {recent_loss:.3f}, {rate:.0f} tokens/s", refresh=False)
+                bar.update()
+                if progress.step % recipe.checkpoint_steps == 0:
+                    self.save(checkpoint)
+
+    def save(self, checkpoint: Path) -> None:
+        if not self.accelerator.is_main_process:
+            return
+        state = {
+            "format": CHECKPOINT_FORMAT,
+            "recipe": self.recipe.model_dump(),
+            "progress": asdict(self.progress),
+            "weights": self._trained,
+            "optimizer": self._optimizer.state_dict(),
+            "input_ranges": self._input_ranges,
+        }
+        with atomic(checkpoint) as scratch:
+            torch.save(state, scratch)
+
+    def resume(self, checkpoint: Path) -> None:
+        try:
+            state = torch.load(checkpoint, self.accelerator.device, weights_only=True)
+            if state["format"] != CHECKPOINT_FORMAT:
+                raise ValueError("it needs a newer Emendo")
+            self.progress, earlier = Progress(**state["progress"]), Recipe(**state["recipe"])
+        except Exception as error:  # torch raises many kinds for a damaged file
+            raise InputError(f"{checkpoint}: cannot resume: {first_line(error)}") from error
+        if self._settled(earlier) != self._settled(self.recipe):
+            raise InputError(f"{checkpoint}: the recipe has changed in a part that has already run")
+        self.tagger.load_state_dict(state["weights"], strict=False)
+        self._optimizer.load_state_dict(state["optimizer"])
+        self._input_ranges = state["input_ranges"]
+
+    def _settled(self, recipe: Recipe) -> tuple[dict[str, Any], list[Stage]]:
+        begun = self.progress.stage + bool(self.progress.epoch or self.progress.step)
+        return recipe.model_dump(exclude=_FREE_SETTINGS), recipe.stages[:begun]
+
+
+def trained_weights(tagger: Tagger) -> dict[str, torch.nn.Parameter]:
+    return {name: weight for name, weight in tagger.named_parameters() if weight.requires_grad}
+
+
+def count_tokens(batches: Sequence[Rows]) -> int:
+    return sum(rows.shape[0] * rows.shape[1] for rows in batches)
+
+
+def _learning_rate(stage: Stage, done: int, total: int) -> float:
+    """A line from the stage's first rate to its final one, after any warm-up."""
+    final = stage.learning_rate if stage.final_learning_rate is None else stage.final_learning_rate
+    rate = stage.learning_rate + (final - stage.learning_rate) * done / total
+    return rate * min(1.0, (done + 1) / (stage.warmup_steps + 1))
