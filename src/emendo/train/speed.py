@@ -30,12 +30,14 @@ def quantise_frozen_layers(tagger: Tagger, input_ranges: dict[str, Tensor]) -> N
         frozen = isinstance(layer, AdaptedLinear) and not layer.weight.requires_grad
         if frozen and measured is not None:
             layer.quantise(measured)
+    if torch.cpu.get_capabilities().get("avx512_bf16"):  # for the adapters and attention
+        torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
 
 
 def compile_layers(tagger: Tagger) -> None:
     """Fuse the work between matrix products. The layers are alike, so one is compiled for all."""
     stacks = [part for part in tagger.encoder.modules() if isinstance(part, nn.ModuleList)]
-    for layer in stacks[0] if stacks else []:
+    for layer in [*(stacks[0] if stacks else []), tagger.words]:
         # The pattern matcher would turn the adapter's sum into an `addmm`, which copies it.
         layer.compile(dynamic=True, options={"pattern_matcher": False})
 

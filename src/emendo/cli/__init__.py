@@ -1,0 +1,1 @@
+"""The `emendo` command. Each module parses, calls the library and prints."""
