@@ -1,0 +1,1 @@
+"""From many systems' edits to one set."""
