@@ -15,6 +15,9 @@ COMMANDS = {
     "correct": "correct text or Markdown",
     "check": "list errors as path:line:column: message",
     "bundle": "copy models for a machine with no network",
+    "annotate": "list the typed edits between texts and their corrections",
+    "score": "score corrections against references",
+    "vote": "keep the edits that most systems agree on",
     "train": "train a model from a recipe",
 }
 

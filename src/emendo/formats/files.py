@@ -5,7 +5,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from emendo.errors import InputError
@@ -29,9 +29,17 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """A file's text, without its byte order mark."""
     encoding = encoding or find_encoding(data, name)
     try:
-        return data.decode(encoding).removeprefix(BOM)
+        text = data.decode(encoding).removeprefix(BOM)
     except UnicodeError as error:
-        raise InputError(f"{name}: not {encoding} text: name it with --encoding") from error
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{name}:{line}: not {encoding} text: name it with --encoding") from error
+    refuse_binary(text, name)
+    return text
+
+
+def refuse_binary(text: str, name: str) -> None:
+    if "\0" in text:
+        raise InputError(f"{name}: not a text file, or in an encoding to name with --encoding")
 
 
 def read_text(path: Path) -> str:
@@ -49,14 +57,24 @@ def atomic(path: Path) -> Iterator[Path]:
     path = path.resolve()  # write through a link, so that the link stays
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        if path.is_file():
+            scratch.touch(mode=0o600)  # the file may be private
         yield scratch
         for written in scratch.rglob("*") if scratch.is_dir() else [scratch]:
             if written.is_file():
                 with written.open("rb+") as file:
                     os.fsync(file.fileno())
         if path.is_file():
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):
+                    os.chown(scratch, path.stat().st_uid, path.stat().st_gid)
             shutil.copymode(path, scratch)
         scratch.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(scratch)):
+            error.filename = str(path)
+        raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()

@@ -81,7 +81,9 @@ class Pieces:
 
     def _word_of(self, piece: int) -> str | None:
         """The word that a class of the word head stands for, unless it is only part of one."""
+        if piece == self.first_piece("n't"):
+            return "n't"
         word = self._tokenizer.decode([piece]).strip()
         if not word or self.of_word(word, word[0].isalnum())[0] != [piece]:
             return None
-        return word if word in lexicon() or word in ",.;:!?'\"-()" else None
+        return word if word in lexicon() or word in list(",.;:!?'-") else None

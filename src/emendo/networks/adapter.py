@@ -61,7 +61,7 @@ class AdaptedLinear(nn.Module):
             outputs = nn.functional.linear(rows, self.weight, self.bias)
         if self.rank:
             outputs = outputs + rows @ self.down.t() @ self.up.t()
-        return outputs.unflatten(0, inputs.shape[:-1])
+        return torch.unflatten(outputs, 0, inputs.shape[:-1])
 
 
 def adapt(module: nn.Module, rank: int) -> None:

@@ -56,7 +56,7 @@ class WordHead(nn.Module):
 
     def forward(self, states: Tensor, inserting: Tensor) -> Tensor:
         """Logits over the vocabulary for each row of `Tagger.forward`'s states."""
-        own = states[:, self.replace.in_features :]
+        own = states[:, self.replace.weight.shape[1] :]
         inserting = inserting.unsqueeze(1)
         mixed = torch.where(inserting, self.insert(states), self.replace(own))
         logits: Tensor = self.decoder(self.norm(nn.functional.gelu(mixed)))
@@ -68,6 +68,7 @@ class Tagger(nn.Module):
 
     def __init__(self, masked_model: Any, rank: int) -> None:
         super().__init__()
+        self.rank = rank
         self.words = WordHead(masked_model)
         self.encoder = masked_model.base_model
         if rank:
@@ -92,14 +93,15 @@ class Tagger(nn.Module):
         return *self.tags(states).split(self.sizes, dim=2), states
 
     def measure_inputs(self, batches: Iterable[Batch]) -> dict[str, Tensor]:
-        """The largest magnitude in each input channel of each linear layer, by weight name."""
+        """The lowest and highest input in each channel of each linear layer, by weight name."""
         ranges: dict[str, Tensor] = {}
         names = {layer: f"{name}.weight" for name, layer in self.named_modules()}
 
         def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
             if inputs[0].numel():
-                seen = inputs[0].flatten(0, -2).abs().amax(dim=0).float()
-                ranges[names[layer]] = torch.maximum(seen, ranges.get(names[layer], seen))
+                seen = inputs[0].flatten(0, -2).float()
+                seen = torch.cat([seen, ranges.get(names[layer], seen[:0])])
+                ranges[names[layer]] = torch.stack([seen.amin(dim=0), seen.amax(dim=0)])
 
         hooks = [
             layer.register_forward_pre_hook(record)

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import OSA
 
@@ -11,6 +11,7 @@ from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.words import capitalise, find_words, match_case, needs_space
 from emendo.synthesize.patterns import START, Patterns, Phrase
 from emendo.text.edit import Correction, Edit
+from emendo.text.tags import Operation
 
 _CONFUSED = [
     group.split()
@@ -32,6 +33,11 @@ _BEFORE_VERB = frozenset(
     " n't is are was were be been has have had do does did by also often never always".split()
 )
 _BEFORE_NOUN = frozenset("a an the this these those many some all several two three of".split())
+_MODALS = frozenset("can could will would should must may might".split())
+_PERFECT = frozenset("has have had 've having".split())
+_LINKS = frozenset("of in with for from on between".split())
+_NUMBER_PAIRS = [("is", "are"), ("was", "were"), ("has", "have"), ("does", "do")]
+_OTHER_NUMBER = {**dict(_NUMBER_PAIRS), **{plural: one for one, plural in _NUMBER_PAIRS}}
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -64,7 +70,8 @@ class Corrupter:
             taken, given = error or (1, (texts[at],))
             made += [(text, None if error else at - 1) for text in given if text != START]
             at += taken
-        faulty, previous = "", ("", None)
+        faulty = ""
+        previous: tuple[str, int | None] = ("", None)
         for text, index in made:
             if index is not None and previous[1] == index - 1:
                 spaced = words[index].start > words[index - 1].end
@@ -90,6 +97,9 @@ class Corrupter:
 
         if lower in _DROPPED and at > 1 and following and chance(0.015):
             return 1, ()
+        for rate, taken, given in _grammar_slips(words[max(at - 4, 0) : at], word, following):
+            if chance(rate):
+                return taken, given
         if not word.isalpha() or word not in lexicon() or following == "n't":
             return None
         if (word, following) in _UNCONTRACTED and chance(0.15):
@@ -111,7 +121,7 @@ class Corrupter:
             return 1, (self._misspell(word, rng),)
         if len(word) > 3 and chance(0.002):
             return 1, (capitalise(word),)
-        if chance(0.001):
+        if chance(0.0007):
             return 1, (word, lower)
         if len(word) > 5 and chance(0.02):
             cut = rng.randrange(2, len(word) - 2)
@@ -132,6 +142,34 @@ class Corrupter:
         near = rng.choice("aeiou" if letter in "aeiou" else row[max(place - 1, 0) : place + 2])
         slips = (after, letter * 2 + after, near + after, after[:1] + letter + after[1:])
         return match_case(before + rng.choice((*slips, letter + near + after)), word) or word
+
+
+def _grammar_slips(
+    before: Sequence[str], word: str, following: str
+) -> Iterator[tuple[float, int, Phrase]]:
+    """Errors whose chances are rare in prose: each one's rate, the words it takes, and gives."""
+    if following == "n't" and word.isalpha():
+        yield 0.06, 2, (word + "nt",)
+    if word in ("a", "an"):
+        yield (0.06, 1, ("a",)) if word == "an" else (0.012, 1, ("an",))
+    if word in _MODALS and following.isalpha() and following != "not":
+        yield 0.02, 1, (word, "to")
+    if word in _BEFORE_NOUN | _DROPPED | {"and", "in", "for"} and word.isalpha():
+        yield 0.004, 1, (word, word)
+    if word in _OTHER_NUMBER:  # the verb follows a nearer noun: `a box of pens are`
+        attracted = not _LINKS.isdisjoint(before[:-1]) and before[-1].isalpha()
+        yield 0.13 if attracted else 0.02, 1, (_OTHER_NUMBER[word],)
+    if not word.islower() or word in _OTHER_NUMBER or word in ("been", "had"):
+        return
+    forms = inflections(word)
+    base, singular = forms.get(Operation.BASE), forms.get(Operation.SINGULAR)
+    pasts = [forms[form] for form in (Operation.PAST, Operation.PARTICIPLE) if form in forms]
+    if base and len(pasts) == 1:  # `written` for `wrote`, and the other way round
+        yield 0.16 if _PERFECT.intersection(before[-2:]) else 0.04, 1, (pasts[0],)
+    if base and len(pasts) < 2 and not word.endswith("ed"):
+        yield 0.03, 1, (base.removesuffix("e") + "ed",)
+    if singular and not word.endswith("s"):
+        yield 0.04, 1, (singular + "s",)
 
 
 def _wrong_forms(word: str, previous: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The edit, which is the only way that text changes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +40,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         parts += [text[position : edit.start], edit.replacement]
         position = edit.end
     return "".join([*parts, text[position:]])
+
+
+def shift_edits(edits: Iterable[Edit], by: int) -> tuple[Edit, ...]:
+    return tuple(replace(edit, start=edit.start + by, end=edit.end + by) for edit in edits)

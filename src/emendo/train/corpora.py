@@ -3,7 +3,6 @@
 import glob
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from emendo.formats.prose import read_prose
 from emendo.formats.tsv import read_tsv
 from emendo.synthesize.english import Corrupter
 from emendo.synthesize.patterns import Patterns
-from emendo.text.edit import Correction, apply_edits
+from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
 from emendo.text.tags import UNCORRECTED
 from emendo.train.recipe import Recipe, Source, Stage
 
@@ -28,15 +27,21 @@ class Corpora:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._recipe, self._folder = recipe, folder
         self._read: dict[tuple[Path, str], list[Correction]] = {}
-        sources = [source.path for stage in recipe.stages for source in stage.data]
-        noise, dev = recipe.noise, recipe.dev
-        self.find(*sources, *noise.misspellings, *noise.errors_like)
-        self.find(*dev.paths, *dev.false_alarm_paths)
+
+    def check(self) -> None:
+        """Read every file now, so that a bad one does not end a run that is hours old."""
+        noise, dev = self._recipe.noise, self._recipe.dev
+        sources = [source for stage in self._recipe.stages for source in stage.data]
+        self.find(*(source.path for source in sources), *noise.misspellings)
+        self.read(*dev.paths, *dev.false_alarm_paths, *noise.errors_like)
+        for source in sources:
+            if not self.read(source.path, members=source.members):
+                raise InputError(f"{self._folder / source.path}: it holds no sentences")
 
     def find(self, *patterns: str) -> list[Path]:
         paths = []
         for pattern in patterns:
-            if not (found := sorted(glob.glob(pattern, root_dir=self._folder))):
+            if not (found := sorted(glob.glob(pattern, root_dir=self._folder))):  # noqa: PTH207
                 raise InputError(f"{self._folder / pattern}: no such file (see --data)")
             paths += [self._folder / name for name in found]
         return paths
@@ -84,11 +89,12 @@ def _read_file(path: Path, members: str) -> Iterator[Correction]:
 
 def _half_corrected(correction: Correction, rng: random.Random) -> Correction:
     """Apply some edits, which gives text like what the tagger meets in its later rounds."""
-    applied, left, shift = [], [], 0
+    left: list[Edit] = []
+    applied, shift = [], 0
     for edit in correction.edits:
         if rng.random() < 0.5 and edit.type != UNCORRECTED:
             applied.append(edit)
             shift += len(edit.replacement) - (edit.end - edit.start)
         else:
-            left.append(replace(edit, start=edit.start + shift, end=edit.end + shift))
+            left += shift_edits([edit], shift)
     return Correction(apply_edits(correction.source, applied), tuple(left))

@@ -41,7 +41,7 @@ class Progress:
 class Trainer:
     def __init__(self, recipe: Recipe, tagger: Tagger, pieces: Pieces, corpora: Corpora) -> None:
         self.recipe, self.tagger, self.pieces, self.corpora = recipe, tagger, pieces, corpora
-        self.precision = speed.choose_precision(recipe.precision, recipe.rank)
+        self.precision = speed.choose_precision(recipe.precision, tagger.rank)
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(),
             mixed_precision="bf16" if self.precision == "bf16" else "no",
@@ -93,7 +93,10 @@ class Trainer:
             return
         if self.precision == "int8":
             sample = (as_batch(rows, self.accelerator.device) for rows in batches[:8])
-            self._input_ranges = self._input_ranges or self.tagger.eval().measure_inputs(sample)
+            self._input_ranges = self._input_ranges or {
+                name: extremes.abs().amax(dim=0)
+                for name, extremes in self.tagger.eval().measure_inputs(sample).items()
+            }
             speed.quantise_frozen_layers(self.tagger, self._input_ranges)
         if self.recipe.compile:
             speed.compile_layers(self.tagger)

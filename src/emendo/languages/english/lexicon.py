@@ -83,6 +83,8 @@ class Lexicon:
     def are_variants(self, one: str, other: str) -> bool:
         """Whether these are two accepted spellings of a word, as `colour` and `color` are."""
         one, other = one.lower(), other.lower()
+        if {one, other} == {"got", "gotten"}:
+            return True
         if one == other or one not in self._regional or other not in self._regional:
             return False
         return _without_region(one) == _without_region(other)

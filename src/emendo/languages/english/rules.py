@@ -11,7 +11,10 @@ _UNMARKED_CONTRACTIONS = {
     **{f"{verb}nt": (verb, "n't") for verb in "do does did is are was were has have had".split()},
     **{f"{verb}nt": (verb, "n't") for verb in "ca wo could would should must".split()},
     **{f"{word}s": (word, "'s") for word in "it that let there what he she".split()},
-    **{"im": ("I", "'m"), "ive": ("I", "'ve"), "youre": ("you", "'re"), "theyre": ("they", "'re")},
+    "im": ("I", "'m"),
+    "ive": ("I", "'ve"),
+    "youre": ("you", "'re"),
+    "theyre": ("they", "'re"),
 }
 
 

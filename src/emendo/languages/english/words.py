@@ -32,12 +32,13 @@ class Word(NamedTuple):
     """Whether the model sees a space before it."""
 
 
-def find_words(text: str) -> Iterator[Word]:
+def find_words(text: str, offset: int = 0) -> Iterator[Word]:
     """Yield the words of a sentence. `don't.` and `do n't .` give the same three."""
     previous_end = -1
     for match in _WORD.finditer(text.translate(_PLAIN_QUOTES)):
         word, (start, end) = match.group(), match.span()
-        yield Word(word, start, end, start != previous_end and word not in _CLOSERS)
+        spaced = start != previous_end and word not in _CLOSERS
+        yield Word(word, offset + start, offset + end, spaced)
         previous_end = end
 
 
@@ -57,3 +58,8 @@ def match_case(word: str, model: str) -> str:
 
 def capitalise(word: str) -> str:
     return word[:1].upper() + word[1:]
+
+
+def is_plain(word: str) -> bool:
+    """Whether a word stands between spaces, unlike a comma, a hyphen or `n't`."""
+    return needs_space(word, word)

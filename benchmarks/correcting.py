@@ -1,0 +1,83 @@
+"""Time whole processes: Emendo beside the stock baseline and Harper, and on large documents."""
+
+import argparse
+import lzma
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from emendo.formats.essays import read_essays
+
+EMENDO = [sys.executable, "-m", "emendo"]
+PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
+SENTENCES = 1_400
+LIBRARY = (
+    "import sys, emendo; lines = open(sys.argv[1], encoding='utf-8').read().splitlines();"
+    "list(emendo.Corrector.load('en').correct_many(lines, layout='sentence'))"
+)
+
+
+def measure(name: str, command: list, runs: int) -> float:
+    """Print the median time and the peak memory, and return the time."""
+    times, peak = [], 0
+    for _ in range(runs):
+        began = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{name} failed")
+        times.append(time.perf_counter() - began)
+        peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    seconds = statistics.median(times)
+    print(f"{name:<28}{seconds:8.2f} s{peak / 1e6:8.0f} MB", flush=True)
+    return seconds
+
+
+def peers(data: Path, folder: Path) -> None:
+    essays = islice(read_essays(data / "en/fce/fce-dev.json"), SENTENCES)
+    source, out = folder / "learners.txt", folder / "out.txt"
+    source.write_text("".join(f"{sentence.source}\n" for sentence in essays), "utf-8")
+    ours = measure("emendo correct --lines", [*EMENDO, "correct", "--lines", source], 3)
+    measure("Corrector.correct_many", [sys.executable, "-c", LIBRARY, source], 1)
+    for peer, runs in (("harper", 3), ("stock", 1)):
+        theirs = measure(peer, [*PEERS, peer, source, out], runs)
+        print(f"  Emendo has {theirs / ours:.2f} times its throughput")
+
+
+def start_up(folder: Path) -> None:
+    measure("--help", [*EMENDO, "--help"], 5)
+    measure("one sentence", [*EMENDO, "correct", folder / "one.txt"], 5)
+
+
+def documents(data: Path, folder: Path, sizes: list[float]) -> None:
+    for size in sizes:
+        with lzma.open(data / "en/prose/wikipedia.txt.xz") as prose:
+            (folder / "long.txt").write_bytes(b"\n".join(prose.readlines(int(size * 1e6))))
+        measure(f"{size:g} MB of Wikipedia", [*EMENDO, "correct", folder / "long.txt"], 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=["start-up", "peers", "documents"])
+    parser.add_argument("--megabytes", type=float, nargs="+", default=[1, 10])
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "one.txt").write_text("She go to school every day.")
+        subprocess.run([*EMENDO, "correct", folder / "one.txt"], capture_output=True, check=True)
+        if arguments.only in (None, "start-up"):
+            start_up(folder)
+        if arguments.only in (None, "peers"):
+            peers(arguments.data, folder)
+        if arguments.only in (None, "documents"):
+            documents(arguments.data, folder, arguments.megabytes)
+
+
+if __name__ == "__main__":
+    main()

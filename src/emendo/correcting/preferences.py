@@ -1,0 +1,77 @@
+"""A writer's own rules: words to keep, words to replace, and kinds of error to ignore."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from emendo.correcting.draft import Draft
+from emendo.errors import InputError
+from emendo.languages.english.words import find_words, match_case
+from emendo.text.change import Change, Phrase
+from emendo.text.tags import CATEGORIES
+
+_TYPES = {
+    ":".join(filter(None, (operation, category)))
+    for operation in ("", "M", "R", "U")
+    for category in ("", *CATEGORIES)
+} - {""}
+
+
+class Preferences:
+    """Words and phrases match whole and in any case."""
+
+    def __init__(
+        self,
+        keep: Iterable[str] = (),
+        replace: Mapping[str, str] | None = None,
+        ignore: Iterable[str] = (),
+        min_confidence: float = 0.0,
+    ) -> None:
+        self._phrases: dict[Phrase, str | None] = {
+            **{_folded(wrong): right for wrong, right in (replace or {}).items()},
+            **{_folded(phrase): None for phrase in _several(keep)},
+        }
+        self._sizes = sorted({len(phrase) for phrase in self._phrases if phrase}, reverse=True)
+        self._ignored = {name.strip().upper() for name in _several(ignore)}
+        if unknown := self._ignored - _TYPES:
+            raise InputError(f"{min(unknown)} is not an error type: try {', '.join(CATEGORIES)}")
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
+        self.min_confidence = min_confidence
+
+    def ignores(self, error_type: str) -> bool:
+        """`R:VERB:SVA` is ignored as itself, or as `R`, `VERB`, `R:VERB` or `VERB:SVA`."""
+        parts = error_type.split(":")
+        return bool(self._ignored) and any(
+            ":".join(parts[first:last]) in self._ignored
+            for first in (0, 1)
+            for last in range(first + 1, len(parts) + 1)
+        )
+
+    def prepare(self, draft: Draft) -> None:
+        """Make the writer's replacements, and lock them and the kept words against the model."""
+        for at, size, right in reversed(list(self._matches(draft.words))):
+            if right is not None:
+                old = draft.words[at : at + size]
+                size = draft.dictate(Change(at, size, _as_written(right, old[0]), "OTHER"))
+            draft.locks[at : at + size] = [object()] * size
+
+    def _matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, str | None]]:
+        folded = tuple(word.casefold() for word in words) if self._sizes else ()
+        at = 0
+        while at < len(folded):
+            phrases = (folded[at : at + size] for size in self._sizes)
+            found = next((phrase for phrase in phrases if phrase in self._phrases), ())
+            if found:
+                yield at, len(found), self._phrases[found]
+            at += len(found) or 1
+
+
+def _as_written(right: str, wrong: str) -> Phrase:
+    return (match_case(right, wrong) if right.islower() else right,) if right else ()
+
+
+def _several(values: Iterable[str]) -> Iterable[str]:
+    return [values] if isinstance(values, str) else values
+
+
+def _folded(phrase: str) -> Phrase:
+    return tuple(word.text.casefold() for word in find_words(phrase))

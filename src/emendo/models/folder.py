@@ -1,0 +1,110 @@
+"""A stored model: its settings, weights, graphs and card."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from emendo.errors import ModelError, first_line
+from emendo.formats.files import atomic
+
+FORMAT = 1
+SETTINGS, WEIGHTS, CARD, TOKENIZER = (
+    "model.json",
+    "weights.safetensors",
+    "card.md",
+    "tokenizer.json",
+)
+GRAPHS = ("tags.onnx", "words.onnx")
+RANGE_SUFFIX = ".input_range"  # after a weight's name: the lowest and highest input by channel
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@dataclass(frozen=True)
+class Controls:
+    """How ready the tagger is to edit. Training tunes these."""
+
+    keep_bias: float = 0.0
+    """An edit must be this much likelier than leaving the word."""
+    min_error_probability: float = 0.0
+    """A sentence is left alone unless one of its words is this likely to be wrong."""
+    min_edit_probability: float = 0.5
+    rounds: int = 4
+    confidence_slope: float = 1.0
+    """With the offset, turns the log odds of an edit into the log odds that it is right."""
+    confidence_offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class Base:
+    """The pretrained encoder: a name on the Hugging Face hub, or a folder."""
+
+    name: str
+    revision: str | None = None
+    sha256: str = ""
+    tensors: dict[str, str] = field(default_factory=dict)
+    """The base's name for each weight that the model does not hold itself."""
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    base: Base
+    language: str = "en"
+    rank: int = 0
+    controls: Controls = Controls()
+
+    def save_settings(self) -> None:
+        settings = {"format": FORMAT, "kind": "tagger", **asdict(self)}
+        del settings["path"]
+        settings["base"] = settings.pop("base")  # the long part goes last
+        with atomic(self.path / SETTINGS) as scratch:
+            scratch.write_text(json.dumps(settings, indent=1) + "\n", "utf-8")
+
+    def fingerprint(self) -> str:
+        """The same for two folders whose networks are the same."""
+        digest = hashlib.sha256(json.dumps([self.base.sha256, self.base.tensors]).encode())
+        for name in (WEIGHTS, *GRAPHS, TOKENIZER):
+            if (self.path / name).exists():
+                digest.update(sha256_of(self.path / name).encode())
+        return digest.hexdigest()[:20]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def find_model(name: str | Path, language: str = "en") -> ModelFolder:
+    """Open a shipped model by name, a model folder, or a bundle's model for a language."""
+    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{SETTINGS}"))
+    path = SHIPPED / name if name in shipped else Path(name).expanduser()
+    if not path.is_dir():
+        raise ModelError(f"{name}: not a model folder, nor a shipped model ({', '.join(shipped)})")
+    if not (path / SETTINGS).exists():
+        held = [settings.parent for settings in path.glob(f"*/{SETTINGS}")]
+        path = path / language if path / language in held else held[0] if len(held) == 1 else path
+    for needed in (SETTINGS, WEIGHTS, *GRAPHS):
+        if not (path / needed).is_file():
+            raise ModelError(f"{path}: not a whole model folder: {needed} is missing")
+    try:
+        return _from_settings(path, json.loads((path / SETTINGS).read_bytes()))
+    except KeyError as error:
+        raise ModelError(f"{path / SETTINGS}: {error} is missing") from error
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"{path / SETTINGS}: {first_line(error)}") from error
+
+
+def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
+    if settings["format"] != FORMAT or settings["kind"] != "tagger":
+        raise ValueError(
+            f"a {settings['kind']} in format {settings['format']} needs a newer Emendo"
+        )
+    base, controls = Base(**settings["base"]), Controls(**settings["controls"])
+    for control in fields(controls):
+        if not isinstance(getattr(controls, control.name), int | type(control.default)):
+            raise TypeError(f"controls: {control.name} must be a number such as {control.default}")
+    if not isinstance(base.name, str) or not isinstance(base.tensors, dict):
+        raise TypeError("base: expected a name and a table of tensors")
+    return ModelFolder(path, base, settings["language"], int(settings["rank"]), controls)

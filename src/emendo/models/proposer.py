@@ -1,0 +1,92 @@
+"""Run the tagger over many sentences: in windows, in batches of one length, and each only once."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from emendo.models.pieces import MAX_PIECES
+from emendo.models.proposals import Proposals, Window, propose
+from emendo.models.runtime import Runtime
+from emendo.text.passage import PLACEHOLDER
+
+Shown = tuple[tuple[str, bool], ...]  # each word, and whether a space comes before it
+_BATCH_PIECES = {"cpu": 384, "cuda": 16_384}
+_OVERLAP = 24  # words
+_STAND_IN = "X"
+
+
+class Proposer:
+    """Safe to share between threads."""
+
+    def __init__(self, runtime: Runtime, threads: int, remembered: int = 10_000) -> None:
+        self._runtime, self._threads, self._capacity = runtime, threads, remembered
+        self._remembered: OrderedDict[str, Proposals] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
+        pieces = self._runtime.pieces
+        spans = [list(pieces.windows(shown, MAX_PIECES, _OVERLAP)) for shown in sentences]
+        parts = [[shown[a:b] for a, b in own] for shown, own in zip(sentences, spans, strict=True)]
+        found = self._look_up([part for own in parts for part in own])
+        return [
+            _join(own_spans, [found[part] for part in own_parts])
+            for own_spans, own_parts in zip(spans, parts, strict=True)
+        ]
+
+    def _look_up(self, parts: list[Shown]) -> dict[Shown, Proposals]:
+        keys = {part: _key(part) for part in parts}
+        with self._lock:
+            found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
+        batches = list(self._batches([part for part in keys if part not in found]))
+        run = partial(propose, self._runtime)
+        windows = [list(batch.values()) for batch in batches]
+        if self._threads > 1 and len(batches) > 1:
+            pool = ThreadPoolExecutor(self._threads)
+            try:
+                results = list(pool.map(run, windows))
+            finally:
+                pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
+        else:
+            results = list(map(run, windows))
+        for batch, proposals in zip(batches, results, strict=True):
+            found.update(zip(batch, proposals, strict=True))
+        with self._lock:
+            for part, key in keys.items():
+                self._remembered[key] = found[part]
+                self._remembered.move_to_end(key)
+            while len(self._remembered) > self._capacity:
+                self._remembered.popitem(last=False)
+        return found
+
+    def _batches(self, parts: list[Shown]) -> Iterator[dict[Shown, Window]]:
+        by_length = defaultdict(list)
+        for part in parts:
+            shown = ((_STAND_IN if word == PLACEHOLDER else word, spaced) for word, spaced in part)
+            window = Window(tuple(word for word, _ in part), self._runtime.pieces.encode(shown))
+            by_length[len(window.encoded.pieces)].append((part, window))
+        for length, alike in sorted(by_length.items(), key=lambda pair: -len(pair[1]) * pair[0]):
+            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self._runtime.device]))
+            yield from (dict(alike[first::count]) for first in range(count))
+
+
+def _key(part: Shown) -> str:
+    """One string, which takes a tenth of the memory of the words."""
+    return "".join(("\n " if spaced else "\n") + word for word, spaced in part)
+
+
+def _join(spans: list[tuple[int, int]], found: list[Proposals]) -> Proposals:
+    """Where windows overlap, each speaks for the half nearer to its own middle."""
+    if len(found) == 1:
+        return found[0]
+    cuts = [0, *((end + start) // 2 for (_, end), (start, _) in pairwise(spans)), spans[-1][1] + 1]
+    changes = [
+        replace(change, at=start + change.at)
+        for (start, _), (first, last), own in zip(spans, pairwise(cuts), found, strict=True)
+        for change in own.changes
+        if first <= start + change.at < last
+    ]
+    return Proposals(tuple(changes), max(own.error_chance for own in found))

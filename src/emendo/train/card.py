@@ -1,0 +1,30 @@
+"""Write a model's card: what it is, what it learnt from, and how it scored."""
+
+from pathlib import Path
+
+from emendo.models.folder import ModelFolder
+from emendo.train.recipe import Recipe
+from emendo.train.trainer import Progress
+from emendo.train.tuning import Scores
+
+
+def write_card(
+    path: Path, recipe: Recipe, model: ModelFolder, progress: Progress, scores: Scores | None
+) -> None:
+    base = model.base.name if model.base.revision else Path(model.base.name).name
+    trained = f"a LoRA adapter of rank {model.rank}" if model.rank else "all weights"
+    lines = [
+        recipe.card.strip() or "# An Emendo tagger",
+        "\n## Training\n",
+        f"The base is `{base}`, with {trained} trained.",
+        f"This run took {progress.tokens:,} tokens and {progress.seconds / 60:.0f} minutes.",
+    ]
+    if recipe.start_from:
+        lines.append(f"It began from `{Path(recipe.start_from).name}`, whose terms apply too.")
+    lines += ["\n| Stage | Epochs | Data |", "|---|---|---|"]
+    for stage in recipe.stages:
+        paths = dict.fromkeys(f"`{source.path}`" for source in stage.data)
+        lines.append(f"| {stage.name} | {stage.epochs} | {', '.join(paths)} |")
+    if scores:
+        lines.append(f"\nOn the data that it was tuned on, by word-level edits: {scores}.")
+    path.write_text("\n".join(lines) + "\n", "utf-8")

@@ -1,0 +1,136 @@
+"""Score a model on dev data, tune its controls, and calibrate its confidence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from tqdm import tqdm
+
+from emendo.correcting.corrector import Corrector, Layout
+from emendo.languages.english.words import find_words
+from emendo.models.folder import Controls
+from emendo.models.proposer import Proposer
+from emendo.text.edit import Correction, apply_edits
+
+WordEdit = tuple[int, int, tuple[str, ...]]
+_GRID: dict[str, list[Any]] = {
+    "min_edit_probability": [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8],
+    "keep_bias": [0.0, 0.1, 0.2, 0.3, 0.4, 0.5],
+    "min_error_probability": [0.0, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
+    "rounds": [1, 2, 3, 4, 5],
+}
+_COST_OF_A_ROUND = 0.001  # in F0.5: a round must earn its time
+_COST_OF_FALSE_ALARMS = 5  # in F0.5, for each share of correct sentences beyond the limit
+_ENOUGH_EDITS = 100  # to calibrate on
+
+
+@dataclass(frozen=True)
+class Scores:
+    precision: float
+    recall: float
+    false_alarms: float | None
+    """The share of correct sentences that were changed."""
+
+    @property
+    def f(self) -> float:
+        return 1.25 * self.precision * self.recall / (0.25 * self.precision + self.recall or 1)
+
+    def __str__(self) -> str:
+        figures = f"P {self.precision:.3f}, R {self.recall:.3f}, F0.5 {self.f:.3f}"
+        return figures + (
+            "" if self.false_alarms is None else f", false alarms {self.false_alarms:.1%}"
+        )
+
+
+@dataclass(frozen=True)
+class DevSet:
+    """Edits are compared word by word, with no parser. The figures are near ERRANT's."""
+
+    pairs: Sequence[Correction]
+    correct_sentences: Sequence[str]
+    layout: Layout
+
+    def score(self, proposer: Proposer, controls: Controls) -> Scores:
+        hits = found = wanted = 0
+        for gold, result in zip(self.pairs, self._run(proposer, controls), strict=True):
+            ours, theirs = (_word_edits(one.source, one.corrected) for one in (result, gold))
+            hits, found, wanted = hits + len(ours & theirs), found + len(ours), wanted + len(theirs)
+        corrector = Corrector([(proposer, controls)])
+        results = corrector.correct_many(self.correct_sentences, layout=self.layout)
+        changed = [bool(result.edits) for result in results]
+        false_alarms = sum(changed) / len(changed) if changed else None
+        return Scores(hits / max(found, 1), hits / max(wanted, 1), false_alarms)
+
+    def tune(self, proposer: Proposer, controls: Controls, max_false_alarms: float) -> Controls:
+        """Climb to the best F0.5 within the limit of false alarms, then calibrate."""
+        merits: dict[Controls, float] = {}
+        with tqdm(desc="tuning", unit=" settings", leave=False) as bar:
+
+            def merit(tried: Controls) -> float:
+                if tried not in merits:
+                    scores = self.score(proposer, tried)
+                    excess = max((scores.false_alarms or 0) - max_false_alarms, 0)
+                    costs = _COST_OF_FALSE_ALARMS * excess + _COST_OF_A_ROUND * tried.rounds
+                    merits[tried] = scores.f - costs
+                    bar.update()
+                return merits[tried]
+
+            while (best := max([controls, *_neighbours(controls)], key=merit)) != controls:
+                controls = best
+        return self._calibrate(proposer, controls)
+
+    def judged_edits(self, proposer: Proposer, controls: Controls) -> Iterator[tuple[float, bool]]:
+        """Each edit's confidence, and whether the reference makes it too."""
+        for gold, result in zip(self.pairs, self._run(proposer, controls), strict=True):
+            theirs = _word_edits(gold.source, gold.corrected)
+            together = _word_edits(result.source, result.corrected)
+            for edit in result.edits:
+                alone = _word_edits(result.source, apply_edits(result.source, [edit]))
+                yield edit.confidence, alone <= theirs or together <= theirs
+
+    def _calibrate(self, proposer: Proposer, controls: Controls) -> Controls:
+        """Platt scaling: a logistic regression on the log odds, by Newton's method."""
+        raw = replace(controls, confidence_slope=1.0, confidence_offset=0.0)
+        judged = np.array(list(self.judged_edits(proposer, raw)))
+        if len(judged) < _ENOUGH_EDITS:
+            return controls
+        chances, right = judged[:, 0].clip(1e-4, 1 - 1e-4), judged[:, 1]
+        inputs = np.stack([np.log(chances / (1 - chances)), np.ones(len(right))], axis=1)
+        weights = np.zeros(2)
+        for _ in range(25):
+            fitted = 1 / (1 + np.exp(-inputs @ weights))
+            curvature = inputs.T * (fitted * (1 - fitted)) @ inputs + np.eye(2)
+            weights += np.linalg.solve(curvature, inputs.T @ (right - fitted) - weights)
+        slope, offset = weights.round(3).tolist()
+        return replace(controls, confidence_slope=max(slope, 0.01), confidence_offset=offset)
+
+    def _run(self, proposer: Proposer, controls: Controls) -> Iterator[Correction]:
+        sources = (pair.source for pair in self.pairs)
+        return Corrector([(proposer, controls)]).correct_many(sources, layout=self.layout)
+
+
+def _neighbours(controls: Controls) -> Iterator[Controls]:
+    """The settings that differ in one control, by up to two steps."""
+    for name, values in _GRID.items():
+        current = getattr(controls, name)
+        at = values.index(min(values, key=lambda value: abs(value - current)))
+        yield from (replace(controls, **{name: value}) for value in values[max(at - 2, 0) : at + 3])
+
+
+@lru_cache(maxsize=50_000)
+def _word_edits(source: str, target: str) -> frozenset[WordEdit]:
+    if source == target:
+        return frozenset()
+    old, new = ([word.text for word in find_words(text)] for text in (source, target))
+    edits: list[WordEdit] = []
+    i = j = 0
+    for block in Indel.opcodes(old, new).as_matching_blocks():
+        if block.a - i == block.b - j:
+            edits += [(i + n, i + n + 1, (new[j + n],)) for n in range(block.a - i)]
+        else:
+            edits.append((i, block.a, tuple(new[j : block.b])))
+        i, j = block.a + block.size, block.b + block.size
+    return frozenset(edits)
