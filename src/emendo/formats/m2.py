@@ -1,5 +1,6 @@
 """M2, the field's format for tokenised sentences with edits."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -8,6 +9,15 @@ from pathlib import Path
 from emendo.errors import InputError
 from emendo.formats.files import numbered_lines, read_text
 from emendo.text.edit import Correction, Edit
+from emendo.text.tags import UNCORRECTED
+
+NOTHING = "-NONE-"
+NOOP = "noop"
+
+_EDIT = re.compile(
+    r"A +(-?\d+) +(-?\d+) *\|{3}([^|]*)\|{3}(.*?)(?:\|{3}[^|]+\|{3}[^|]*)?\|{3} *(\d+)"
+)
+_TARGET = re.compile(r"T\d+(?:-A(\d+))?(?:\s|$)")  # ChERRANT's heading for a list of edits
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,24 @@ class TokenEdit:
     type: str
     replacement: str
     annotator: int = 0
+    alignment: int = 0
+    """Which of an annotator's equally good lists of edits holds this one, in ChERRANT's dialect."""
+    line: int = field(default=0, compare=False)
+
+    @property
+    def corrections(self) -> list[str]:
+        """The accepted replacements, which a gold file may give as `a||the`."""
+        listed = [text.strip() for text in self.replacement.split("||")]
+        return ["" if text == NOTHING else text for text in listed]
+
+    def __str__(self) -> str:
+        text = NOTHING if self.start < 0 else self.replacement
+        fields = [self.type, text, "REQUIRED", NOTHING, str(self.annotator)]
+        return "|||".join([f"A {self.start} {self.end}", *fields])
+
+
+def noop(annotator: int = 0, type: str = NOOP) -> TokenEdit:
+    return TokenEdit(-1, -1, type, "", annotator)
 
 
 @dataclass(frozen=True)
@@ -25,6 +53,33 @@ class Block:
 
     tokens: list[str]
     edits: list[TokenEdit] = field(default_factory=list)
+    line: int = field(default=0, compare=False)
+
+    def listed(self) -> list[TokenEdit]:
+        """The edit lines. A block without any stands for one annotator who changed nothing."""
+        return self.edits or [noop()]
+
+    def by_annotator(self) -> dict[int, list[TokenEdit]]:
+        """Each annotator's edits, without the `noop` ones."""
+        grouped: dict[int, list[TokenEdit]] = {}
+        for edit in self.listed():
+            listed = grouped.setdefault(edit.annotator, [])
+            if edit.start >= 0 and edit.type != NOOP:
+                listed.append(edit)
+        return grouped
+
+    def targets(self) -> list[str]:
+        """Each annotator's corrected sentence, tokenised."""
+        return [self._corrected(edits) for edits in self.by_annotator().values()]
+
+    def _corrected(self, edits: list[TokenEdit]) -> str:
+        words, position = [], 0
+        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+            fits = position <= edit.start <= edit.end <= len(self.tokens)
+            if fits and not edit.alignment and edit.type not in (UNCORRECTED, "Um"):
+                words += [*self.tokens[position : edit.start], *edit.corrections[0].split()]
+                position = edit.end
+        return " ".join([*words, *self.tokens[position:]])
 
     def correction(self) -> Correction:
         """The first annotator's edits, in code points."""
@@ -32,7 +87,7 @@ class Block:
         source = " ".join(self.tokens)
         edits: list[Edit] = []
         for edit in sorted(self.edits, key=lambda edit: (edit.start, edit.end)):
-            if edit.start < 0 or edit.annotator != self.edits[0].annotator:
+            if edit.start < 0 or edit.alignment or edit.annotator != self.edits[0].annotator:
                 continue
             start, end = (min(starts[at], len(source)) for at in (edit.start, edit.end))
             if not edits or edits[-1].end <= start:
@@ -42,30 +97,44 @@ class Block:
         return Correction(source, tuple(edits))
 
     def __str__(self) -> str:
-        lines = [
-            f"A {edit.start} {edit.end}|||{edit.type}|||{edit.replacement}"
-            f"|||REQUIRED|||-NONE-|||{edit.annotator}\n"
-            for edit in self.edits or [TokenEdit(-1, -1, "noop", "-NONE-")]
-        ]
-        return f"S {' '.join(self.tokens)}\n{''.join(lines)}\n"
+        return format_block(" ".join(self.tokens), self.listed())
+
+
+def format_block(source: str, edits: list[TokenEdit]) -> str:
+    return "\n".join([f"S {source}", *map(str, edits)]) + "\n\n"
+
+
+def parse_blocks(text: str, name: str) -> list[Block]:
+    """Read M2 or ChERRANT's dialect of it, keeping edits that lie outside their sentence."""
+    blocks: list[Block] = []
+    alignment = 0
+    for number, padded in numbered_lines(text):
+        line = padded.strip()
+        if line[:2].rstrip() == "S":
+            blocks.append(Block(line[2:].split(), line=number))
+            alignment = 0
+        elif blocks and (found := _EDIT.fullmatch(line)):
+            start, end, error_type, correction, annotator = found.groups()
+            replacement = "" if correction == NOTHING else correction
+            edit = (int(start), int(end), error_type, replacement, int(annotator))
+            blocks[-1].edits.append(TokenEdit(*edit, alignment, number))
+        elif blocks and (found := _TARGET.match(line)):
+            alignment = int(found[1] or 0)
+        elif not line.startswith("I "):  # a comment, to the M2 scorer
+            raise InputError(f"{name}:{number}: not a sentence or an edit in M2")
+    return blocks
+
+
+def stray_edits(blocks: list[Block]) -> Iterator[TokenEdit]:
+    """The edits that lie outside their sentence."""
+    for block in blocks:
+        yield from (e for e in block.edits if not -1 <= e.start <= e.end <= len(block.tokens))
 
 
 def read_blocks(path: Path) -> list[Block]:
-    blocks: list[Block] = []
-    for number, line in numbered_lines(read_text(path)):
-        if line.startswith("S ") or line == "S":
-            blocks.append(Block(line[2:].split()))
-            continue
-        try:
-            span, error_type, replacement, *_, annotator = line.removeprefix("A ").split("|||")
-            start, end = map(int, span.split())
-            block = blocks[-1]
-            replacement = "" if replacement == "-NONE-" else replacement
-            block.edits.append(TokenEdit(start, end, error_type, replacement, int(annotator)))
-        except (ValueError, IndexError):
-            raise InputError(f"{path}:{number}: not a sentence or an edit in M2") from None
-        if not -1 <= start <= end <= len(block.tokens):
-            raise InputError(f"{path}:{number}: the edit lies outside its sentence")
+    blocks = parse_blocks(read_text(path), str(path))
+    for edit in stray_edits(blocks):
+        raise InputError(f"{path}:{edit.line}: the edit lies outside its sentence")
     return blocks
 
 
