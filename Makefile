@@ -25,4 +25,5 @@ lint: .venv/dev
 .venv/dev: .venv/core
 	$(BIN)/pip install -q torch==2.13.0
 	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/python tools/install_pipelines.py
 	touch $@

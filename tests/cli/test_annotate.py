@@ -55,12 +55,19 @@ def test_json_has_a_line_for_each_target(command):
     "text",
     [
         f"7\t{PAIR}",
+        "Target\tSource\nI went to the store.\tI goed to the storr.\n",
         f"source\ttarget\n\n{PAIR}\n",
         f"\ufeffID\tSource\tRef 1\r\n1\t{PAIR[:-1]}\t\t\r\n",
     ],
 )
 def test_ids_headers_and_empty_cells_change_nothing(command, text):
     assert command("annotate", stdin=text) == command("annotate", stdin=PAIR)
+
+
+def test_a_table_with_every_cell_quoted_is_unquoted(command):
+    quoted = '"1"\t"He say ""hi""."\t"He says ""hi""."\n' * 3
+    plain = 'He say "hi".\tHe says "hi".\n' * 3
+    assert command("annotate", stdin=quoted) == command("annotate", stdin=plain)
 
 
 def test_parallel_files_keep_blank_sources_and_invent_no_reference(command, tmp_path):
@@ -82,6 +89,8 @@ def test_parallel_files_keep_blank_sources_and_invent_no_reference(command, tmp_
     [
         ([], f"{PAIR}no tab here\n", "standard input:2"),
         ([], "", "no sentences"),
+        ([], f"1\t{PAIR}2\t{PAIR}{PAIR}", "standard input:3: expected an id"),
+        ([], "1;He go.;He goes.\n", "save it with tabs"),
         ([], "1\tOnly a source.\n", "no corrections"),
         ([], PAIR + "a " * 5001 + "\tb\n", "standard input:2: 5,001 tokens"),
         (["--lang", "de", "--style", "errant"], PAIR, "merrant"),

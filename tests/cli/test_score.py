@@ -146,6 +146,7 @@ def test_chinese_files_in_any_encoding(score, encoding):
     ("arguments", "mention"),
     [
         (["m2", HYPOTHESIS, HYPOTHESIS], "--src"),
+        (["m2", "He go home .,He goes home .", "S He go home .\n"], "save it with tabs"),
         (["m2", HYPOTHESIS, GOLD + "A 1 x|||R|||y\n"], "ref:10"),
         (["m2", HYPOTHESIS, GOLD, "--mode", "span-detection"], "does not apply"),
         (["m2", HYPOTHESIS, GOLD, "--beta", "nan"], "beta"),

@@ -8,7 +8,7 @@ from math import log2
 from rapidfuzz import fuzz, process
 
 from emendo.errors import InputError
-from emendo.formats.parallel import NO_ERROR, NOT_ANNOTATED, Corpus, Row
+from emendo.formats.parallel import NO_ERROR, NOT_ANNOTATED, NOT_TABS, Corpus, Row
 from emendo.languages.scripts import HAN
 
 MOST_TOKENS = 5_000
@@ -118,6 +118,8 @@ def _check_order(file: Corpus, source: Corpus, notes: list[str]) -> None:
     """Refuse a line that is unlike its own source and like another that lacks its correction."""
     sources = [_letters(row.source) for row in source.rows]
     texts = [_letters(row.targets[0]) for row in file.rows]
+    if all(map(_is_source_and_copy, texts, sources)):
+        raise InputError(f"{file.name}: {NOT_TABS}")
     likeness = [
         100 if text in (NO_ERROR, NOT_ANNOTATED) else fuzz.ratio(text, own)
         for text, own in zip(texts, sources, strict=True)
@@ -138,3 +140,9 @@ def _check_order(file: Corpus, source: Corpus, notes: list[str]) -> None:
                 )
     if 2 * sum(value < 50 for value in likeness) > len(likeness):
         notes.append(f"{file.name}: most lines are unlike their sources in {source.name}")
+
+
+def _is_source_and_copy(text: str, source: str) -> bool:
+    """Whether a line is a row of CSV: its source, a comma, and something much like the source."""
+    before, _, after = text.replace('"', "").partition(source.replace('"', "") or "\n")
+    return not before and after[:1] in (",", ";") and fuzz.ratio(after, source) > 50
