@@ -4,6 +4,7 @@ import errant
 import pytest
 
 from emendo.annotate.annotator import Annotator
+from emendo.languages.pipelines import parse
 
 ANNOTATOR = Annotator(tokenized=True)
 
@@ -60,3 +61,14 @@ def test_a_long_run_of_changes_falls_back_and_says_so(length):
     annotation = ANNOTATOR.annotate(source, target)
     assert annotation.targets[0].approximate
     assert annotation.block().targets() == [target]
+
+
+def test_the_hastened_pipeline_parses_as_spacy_s_own_does():
+    texts = [
+        "That 's the one that I 'd have had to give up , is n't it ?",
+        "No one said who has been where , but this does not bother each other 's mothers .",
+        "Her dogs were running because they had got to be fed before 5 p.m.",
+    ]
+    stock, fields = errant.load("en"), ["TAG", "POS", "DEP", "HEAD", "LEMMA", "MORPH"]
+    for text, doc in parse(texts, "en", tokenized=True).items():
+        assert doc.to_array(fields).tolist() == stock.parse(text).to_array(fields).tolist()

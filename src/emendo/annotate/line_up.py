@@ -25,6 +25,9 @@ def line_up(
     source: Corpus | None, files: Sequence[Corpus], notes: list[str]
 ) -> tuple[Corpus, list[Corpus]]:
     """The sources, from `source` or else the first file that has them, and the checked files."""
+    for file in files:
+        if not file.rows:
+            raise InputError(f"{file.name}: no sentences")
     source = source or next((file for file in files if file.kind != "lines"), None)
     if source is None:
         raise InputError("the source sentences are needed: name their file with --src")

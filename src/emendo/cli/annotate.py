@@ -144,6 +144,7 @@ def working(arguments: argparse.Namespace) -> Iterator["Workers"]:
     try:
         yield Workers(arguments.jobs or min(cores, 8), _show if sys.stderr.isatty() else None)
     finally:
+        gc.freeze()  # and is not worth searching for cycles on the way out
         gc.set_threshold(*thresholds)
         if hidden:
             del sys.modules["torch"]

@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Iterable
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from emendo.errors import MissingExtraError, ModelError
 
@@ -43,12 +43,26 @@ def pipeline(lang: str) -> "Language":
         raise ModelError(f"{name} is not installed: run python -m spacy download {name}")
     # Only English needs the parser: its tags are revised from the tree, and ERRANT reads the tree.
     nlp: Language = spacy.load(name, exclude=["ner", "senter"] + ["parser"] * (lang != "en"))
-    products = require("thinc.api").NumpyOps(use_blis=False)  # NumPy's are twice as fast
-    for _, component in nlp.pipeline:
-        if getattr(component, "model", None) is not None:
-            for layer in component.model.walk():  # type: ignore[attr-defined]
-                layer.ops = products
+    _hasten(nlp)
     return nlp
+
+
+def _hasten(nlp: Any) -> None:
+    """Make a pipeline do the same work in about half the time."""
+    from thinc.api import NumpyOps
+
+    from emendo.languages.rule_matcher import RuleMatcher
+
+    products = NumpyOps(use_blis=False)  # NumPy's matrix products are the faster
+    for name, component in nlp.pipeline:
+        if getattr(component, "model", None) is not None:
+            for layer in component.model.walk():
+                layer.ops = products
+        if name == "attribute_ruler" and nlp.lang == "en":
+            component.matcher = RuleMatcher(nlp, component.patterns)
+        if name == "lemmatizer" and nlp.lang == "en":  # it only asks what is in these long lists
+            index = component.lookups.get_table("lemma_index")
+            index.update({pos: frozenset(words) for pos, words in index.items()})
 
 
 def parse(texts: Iterable[str], lang: str, tokenized: bool) -> dict[str, "Doc"]:
