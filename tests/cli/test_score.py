@@ -86,6 +86,14 @@ def test_a_file_in_another_order_is_refused_at_its_first_wrong_line(score, metri
     score(metric, "\n\n".join(blocks[2::-1]), GOLD).assert_refused("hyp:1", "ref:1")
 
 
+def test_a_line_that_only_resembles_another_source_is_in_order(score):
+    gold = "S Yours respectfully ,\n\nS Yours faithfully\n"
+    assert counts(score("m2", "Yours faithfully ,\nYours sincerely\n", gold, "--json"))[:2] == (
+        0,
+        2,
+    )
+
+
 @both
 def test_raw_text_is_tokenised_to_match(score, metric):
     gold = f"S I do n't knows .\n{edit('3 4', 'know')}"

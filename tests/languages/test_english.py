@@ -33,3 +33,8 @@ def test_both_spellings_are_accepted(pair):
 @pytest.mark.parametrize("pair", ["colour collar", "lose loose", "than then"])
 def test_other_words_are_not_variants(pair):
     assert not lexicon().are_variants(*pair.split())
+
+
+def test_sentences_of_a_long_paragraph():
+    text = "Dr. Wu’s café opened in 1990. " * 1_000
+    assert [text[a:b] for a, b in find_sentences(text)] == [text[:29]] * 1_000

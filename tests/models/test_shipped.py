@@ -14,7 +14,8 @@ import onnxruntime
 import pytest
 
 from emendo import Corrector
-from emendo.models.cache import built_name, cache_folder
+from emendo.formats.files import cache_folder
+from emendo.models.cache import built_name
 from emendo.models.folder import SHIPPED, Controls, find_model
 from emendo.models.runtime import Runtime, usable_cpus
 

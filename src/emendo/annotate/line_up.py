@@ -128,19 +128,23 @@ def _check_order(file: Corpus, source: Corpus, notes: list[str]) -> None:
         for text, own in zip(texts, sources, strict=True)
     ]
     unmatched = {n: own for n, own in enumerate(sources) if likeness[n] < 100 - _CLEARLY_BETTER}
-    misplaced = []
-    for index in [n for n in unmatched if texts[n]][:_MOST_SEARCHES]:
+    fits: dict[int, int] = {}
+    suspects = [n for n in unmatched if texts[n]][:_MOST_SEARCHES]
+    for index in suspects:
         cutoff = max(_DOUBTFUL, likeness[index] + _CLEARLY_BETTER)
         found = process.extractOne(texts[index], unmatched, scorer=fuzz.ratio, score_cutoff=cutoff)
         if found and found[1] >= likeness[found[2]] + _CLEARLY_BETTER:
-            misplaced.append((index, found[2]))
-            # Among many sources, a short line such as `Thanks .` fits another one by chance.
-            if len(texts[index].encode(errors="replace")) >= 3 * log2(len(unmatched)):
-                here, there = misplaced[0]
-                raise InputError(
-                    f"{file.name}:{file.rows[here].line}: out of order: this line fits "
-                    f"{source.name}:{source.rows[there].line}, not line {source.rows[here].line}"
-                )
+            fits[index] = found[2]
+    # A line that moved displaces another. One that only resembles another source does not, and
+    # among many sources a short line such as `Thanks .` fits one by chance.
+    shuffled = len(fits) > _MOST_SEARCHES / 2
+    moved = [(a, b) for a, b in fits.items() if shuffled or b in fits or likeness[b] < 50]
+    if any(len(texts[a].encode(errors="replace")) >= 3 * log2(len(unmatched)) for a, _ in moved):
+        here, there = moved[0]
+        raise InputError(
+            f"{file.name}:{file.rows[here].line}: out of order: this line fits "
+            f"{source.name}:{source.rows[there].line}, not line {source.rows[here].line}"
+        )
     if 2 * sum(value < 50 for value in likeness) > len(likeness):
         notes.append(f"{file.name}: most lines are unlike their sources in {source.name}")
 

@@ -1,5 +1,6 @@
 """A writer's own rules: words to keep, words to replace, and kinds of error to ignore."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from emendo.correcting.draft import Draft
@@ -55,7 +56,7 @@ class Preferences:
             draft.locks[at : at + size] = [object()] * size
 
     def _matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, str | None]]:
-        folded = tuple(word.casefold() for word in words) if self._sizes else ()
+        folded = tuple(map(_fold, words)) if self._sizes else ()
         at = 0
         while at < len(folded):
             phrases = (folded[at : at + size] for size in self._sizes)
@@ -74,4 +75,8 @@ def _several(values: Iterable[str]) -> Iterable[str]:
 
 
 def _folded(phrase: str) -> Phrase:
-    return tuple(word.text.casefold() for word in find_words(phrase))
+    return tuple(_fold(word.text) for word in find_words(phrase))
+
+
+def _fold(word: str) -> str:
+    return unicodedata.normalize("NFC", word).casefold()

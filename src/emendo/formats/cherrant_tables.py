@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from emendo.errors import InputError, ModelError, first_line
-from emendo.formats.files import atomic
+from emendo.formats.files import atomic, cache_folder
 
 COMMIT = "39221934ee4ccf07801879136a75dd7e11319977"
 ADDRESS = f"https://raw.githubusercontent.com/HillZhang1999/MuCGEC/{COMMIT}/scorers/ChERRANT/data"
@@ -71,21 +71,16 @@ class Tables:
 
 def tables() -> Tables:
     """The tables in `EMENDO_CHERRANT_DATA`, or else MuCGEC's, which are fetched once."""
-    return _tables(os.environ.get(_VARIABLE), os.environ.get("EMENDO_CACHE"))
+    return _tables(os.environ.get(_VARIABLE), cache_folder() / "cherrant")
 
 
 @cache
-def _tables(named: str | None, cache_folder: str | None) -> Tables:
+def _tables(named: str | None, folder: Path) -> Tables:
     if named:
         for name in SHA256:
             if not Path(named, name).is_file():
                 raise InputError(f"{_VARIABLE} names {named}, which has no {name}")
         return Tables(Path(named))
-    import platformdirs
-
-    folder = Path(
-        cache_folder or platformdirs.user_cache_dir("emendo", appauthor=False), "cherrant"
-    ).expanduser()
     for name, digest in SHA256.items():
         path = folder / name
         if not path.is_file() or _digest(path.read_bytes()) != digest:

@@ -51,6 +51,14 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return ((n, line) for n, line in enumerate(LINE_END.split(text), 1) if line.strip())
 
 
+def cache_folder() -> Path:
+    if named := os.environ.get("EMENDO_CACHE"):
+        return Path(named).expanduser()
+    import platformdirs
+
+    return platformdirs.user_cache_path("emendo", appauthor=False)
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Give a scratch path for a file or new folder, and move it to `path` when it is whole."""

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from emendo.errors import InputError
 from emendo.formats.files import LINE_END, decode, numbered_lines
 from emendo.formats.m2 import Block, TokenEdit, parse_blocks
-from emendo.formats.tsv import _unquote
+from emendo.formats.tsv import unquote
 from emendo.text.tags import UNCORRECTED
 
 # What MuCGEC's TSV has in place of a correction.
@@ -108,7 +108,7 @@ def _cells(text: str) -> Table:
     lines = list(numbered_lines(text))
     # One or two rows of quoted cells are more likely to be speech.
     quoted = len(lines) > 2 and all(_QUOTED_CELLS.fullmatch(line) for _, line in lines)
-    table = [(n, [_unquote(cell, quoted) for cell in line.split("\t")]) for n, line in lines]
+    table = [(n, [unquote(cell, quoted) for cell in line.split("\t")]) for n, line in lines]
     header = table[0][1] if table else []
     names = [_COLUMN_NAME.fullmatch(cell.strip()) for cell in header]
     if not all(name or not cell.strip() for name, cell in zip(names, header, strict=True)):

@@ -1,25 +1,16 @@
 """Keep each model's runnable form, so that it is built once."""
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from emendo.errors import ModelError
-from emendo.formats.files import atomic
+from emendo.formats.files import atomic, cache_folder
 from emendo.models.folder import ModelFolder
 
 _BUILD = 1  # raise it when `build` writes something else for the same model
 Loaded = TypeVar("Loaded")
-
-
-def cache_folder() -> Path:
-    if named := os.environ.get("EMENDO_CACHE"):
-        return Path(named).expanduser()
-    import platformdirs
-
-    return platformdirs.user_cache_path("emendo", appauthor=False)
 
 
 def built_name(model: ModelFolder, precision: str) -> str:
