@@ -12,19 +12,20 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+import torch
 
 from emendo import Corrector
 from emendo.formats.files import cache_folder
 from emendo.models.cache import built_name
 from emendo.models.folder import SHIPPED, Controls, find_model
-from emendo.models.runtime import Runtime, usable_cpus
+from emendo.models.runtime import Runtime, session_options, usable_cpus
 
 
 def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):
-    options = onnxruntime.SessionOptions()
+    built = cache_folder() / built_name(find_model("en"), "int8")
+    options = session_options(built)
     options.optimized_model_filepath = str(tmp_path / "as-run.onnx")
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-    built = cache_folder() / built_name(find_model("en"), "int8")
     onnxruntime.InferenceSession(built / "tags.onnx", options, ["CPUExecutionProvider"])
     graph = onnx.load(tmp_path / "as-run.onnx", load_external_data=False).graph
     kinds = {tensor.name: tensor.data_type for tensor in graph.initializer}
@@ -33,8 +34,11 @@ def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):
         for node in graph.node
         if "MatMul" in node.op_type or "Gemm" in node.op_type
     )
+    features = torch.cpu.get_capabilities()
+    saturates = features.get("avx2") and not (features["avx512_vnni"] or features["avx_vnni"])
+    byte = onnx.TensorProto.UINT8 if saturates else onnx.TensorProto.INT8  # the faster, if exact
     assert products == {
-        ("MatMulIntegerToFloat", onnx.TensorProto.INT8): 12 * 6,
+        ("MatMulIntegerToFloat", byte): 12 * 6,
         ("Gemm", onnx.TensorProto.FLOAT): 1,  # the small head of tags
     }
 

@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from emendo.errors import EmendoError, ModelError, first_line
 from emendo.models.base import base_weights, tokenizer_file
+from emendo.models.cache import PROBE, PROBE_SIZE
 from emendo.models.folder import GRAPHS, RANGE_SUFFIX, TOKENIZER, WEIGHTS, ModelFolder
 from emendo.models.quantise import quantise
 
@@ -25,6 +26,7 @@ _PAGE = 65_536  # large tensors start on this boundary, so that any system can m
 def build(model: ModelFolder, precision: str, target: Path) -> None:
     """Write a folder that the runtime can load with nothing else."""
     target.mkdir()
+    (target / PROBE).write_bytes(_probe().SerializeToString())
     reading = model.path / WEIGHTS
     try:
         with ExitStack() as files:
@@ -48,6 +50,18 @@ def build(model: ModelFolder, precision: str, target: Path) -> None:
         raise
     except Exception as error:
         raise ModelError(f"{reading}: damaged: {first_line(error)}") from error
+
+
+def _probe() -> onnx.ModelProto:
+    shape = (PROBE_SIZE, PROBE_SIZE)
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["bytes", "weight"], ["sums"])],
+        "probe",
+        [helper.make_tensor_value_info("bytes", TensorProto.UINT8, shape)],
+        [helper.make_tensor_value_info("sums", TensorProto.INT32, shape)],
+        [onnx.numpy_helper.from_array(np.full(shape, 127, np.int8), "weight")],
+    )
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
 
 
 class _Weights:
@@ -119,7 +133,7 @@ class _Filler:
         yield helper.make_node("Cast", node.output, [output], to=TensorProto.FLOAT)
 
     def _int8_product(self, node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
-        source, weight, *bias = node.input
+        (source, weight, *bias), (output,) = node.input, node.output
         layer = quantise(self._weights[weight], self._weights[weight + RANGE_SUFFIX])
         one = self._store("one", np.array(1, np.float32))
         zero = self._store(f"{source}/zero", layer.input_zero)
@@ -130,8 +144,8 @@ class _Filler:
             yield helper.make_node(
                 "QuantizeLinear", [f"{source}/scaled", one, zero], [f"{source}/8"]
             )
-        inputs = [f"{source}/8", self._store(f"{weight}/int8", layer.weight), one]
-        inputs += [self._store(f"{weight}/scale", layer.output_scale), zero, "", *bias]
+        inputs = [f"{source}/8", self._store(f"{output}/weight", layer.weight), one]
+        inputs += [self._store(f"{output}/scale", layer.output_scale), zero, "", *bias]
         yield helper.make_node("MatMulIntegerToFloat", inputs, node.output, domain="com.microsoft")
 
     def _store(self, name: str, array: Array) -> str:

@@ -10,6 +10,7 @@ from emendo.formats.files import atomic, cache_folder
 from emendo.models.folder import ModelFolder
 
 _BUILD = 1  # raise it when `build` writes something else for the same model
+PROBE, PROBE_SIZE = "probe.onnx", 16  # a graph that multiplies a square of bytes by one of 127s
 Loaded = TypeVar("Loaded")
 
 

@@ -20,6 +20,8 @@ from emendo.text.tags import Operation
 LEAST_CHANCE = 0.2  # of a change; no setting of the controls accepts less
 _LEAST_ALTERNATIVE, _ALTERNATIVES = 0.03, 4
 _WORTH_NAMING = 0.02  # the chance of a new word at which the word head is asked for it
+# Log odds of a spelling, fitted together with those in `languages.english.spelling`.
+_CONTEXT, _SEVERAL_PIECES, _FREQUENCY, _NONE_OF_THEM = 0.5, -3.1, 0.41, -6.2
 
 
 class Window(NamedTuple):
@@ -120,10 +122,10 @@ def _spellings(word: str, pieces: Pieces, log_probabilities: Floats) -> Iterator
     candidates = dict(spelling_candidates(word))
     for candidate in candidates:
         parts = pieces.of_word(candidate, True)[0]
-        candidates[candidate] += 0.7 * float(log_probabilities[parts[0]])
+        candidates[candidate] += _CONTEXT * float(log_probabilities[parts[0]])
         if len(parts) > 1:  # the head names only the first piece, which many words share
-            candidates[candidate] += 0.3 * lexicon().frequency(candidate) - 1.5
-    odds = np.exp([*candidates.values(), -9.0])  # the last stands for none of them
+            candidates[candidate] += _SEVERAL_PIECES + _FREQUENCY * lexicon().frequency(candidate)
+    odds = np.exp([*candidates.values(), _NONE_OF_THEM])
     return zip(candidates, (odds / odds.sum()).tolist(), strict=False)
 
 

@@ -10,12 +10,12 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from emendo.errors import InputError, ModelError, first_line
-from emendo.models.cache import load_built
+from emendo.models.cache import PROBE, PROBE_SIZE, load_built
 from emendo.models.folder import GRAPHS, TOKENIZER, ModelFolder
 from emendo.models.pieces import Encoded, Pieces
 
 Floats = NDArray[np.float32]
-_CUDA = "CUDAExecutionProvider"
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
 class Tags(NamedTuple):
@@ -39,14 +39,9 @@ class Runtime:
     """A loaded model. Each call runs on one thread, and calls may run side by side."""
 
     def __init__(self, built: Path, device: str = "cpu") -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        options.log_severity_level = 4
-        # Without VNNI, products of unsigned and signed bytes overflow. This avoids them there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        providers = [_CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
+        providers = [_CUDA] * (device == "cuda") + [_CPU]
         try:
+            options = session_options(built)
             self._tags, self._words = (
                 onnxruntime.InferenceSession(built / name, options, providers) for name in GRAPHS
             )
@@ -83,6 +78,20 @@ class Runtime:
 
     def name_words(self, states: Floats, inserting: NDArray[Any]) -> Words:
         return Words(*self._words.run(None, {"states": states, "inserting": inserting}))
+
+
+def session_options(built: Path) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    options.log_severity_level = 4
+    # On x86 without VNNI, sums of byte products saturate. The runtime's cure halves the speed
+    # and applies to CPUs that do not need it too, so try a product first.
+    probe = onnxruntime.InferenceSession(built / PROBE, options, [_CPU])
+    (sums,) = probe.run(None, {"bytes": np.full((PROBE_SIZE, PROBE_SIZE), 255, np.uint8)})
+    if (sums != 255 * 127 * PROBE_SIZE).any():
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    return options
 
 
 def usable_cpus() -> int:

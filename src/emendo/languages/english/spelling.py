@@ -6,8 +6,9 @@ from emendo.languages.english.inflection import inflections
 from emendo.languages.english.lexicon import lexicon, sound_of
 from emendo.languages.english.words import match_case
 
-# Log odds for each letter changed, for sounding alike, and for keeping the first letter.
-_DISTANCE, _SOUND, _FIRST_LETTER = -2.2, 1.5, 1.0
+# Log odds for each letter changed, for sounding alike, and for each letter more, since writers drop
+# more letters than they add. Fitted to the misspellings in W&I's and FCE's dev sets.
+_DISTANCE, _SOUND, _LONGER = -1.7, 0.85, 0.43
 
 
 @lru_cache(maxsize=20_000)
@@ -21,7 +22,7 @@ def spelling_candidates(word: str) -> tuple[tuple[str, float], ...]:
             match_case(lexicon().usual_case(candidate), word),
             _DISTANCE * distance
             + _SOUND * (sound_of(candidate) == sound)
-            + _FIRST_LETTER * (candidate[0] == lower[0]),
+            + _LONGER * (len(candidate) - len(lower)),
         )
         for candidate, distance in distances.items()
     )
