@@ -86,6 +86,8 @@ def corrected(text, *rules, layout="markdown", rounds=1):
         ('He said "go home" today.', "home [>now]", 'He said "go home now" today.'),
         ("See (cat) now.", "[>a] cat", "See (a cat) now."),
         ("Use a `int` here.", "[a>an]", "Use a `int` here."),
+        ("I like tea and milk.", "[tea>]", "I like tea and milk."),
+        ("I like tea tea.", "[tea>]", "I like tea."),
         ("I like colour.", "[colour>color]", "I like colour."),
         ("# Big title", "title [>.]", "# Big title"),
         ("- One. An item", "item [>.]", "- One. An item"),
@@ -108,12 +110,12 @@ def test_a_change_that_is_undone_leaves_no_edit():
 
 
 def test_neighbouring_words_get_an_edit_each():
-    result = corrected("It is a informations.", "[a>some]", "[informations>information]")
+    result = corrected("It is a informations.", "[a>some]", "[informations>information]", rounds=2)
     assert [edit.original for edit in result.edits] == ["a", "informations"]
 
 
 def test_tokens_stay_apart():
-    rules = ("However [>,]", "[ca>will]", "well [>-]", "[the>]", "cat [>.]")
+    rules = ("However [>,]", "[ca>will]", "well [>-]", "see [the>]", "cat [>.]")
     result = corrected("However I ca n't see the well known cat", *rules, layout="tokenized")
     assert result.corrected == "However , I wo n't see well - known cat ."
 

@@ -28,6 +28,7 @@ FIXED = [
         "My two brothers\r\noften goes to\r\nthe cinema.",
         "My two brothers\r\noften go to\r\nthe cinema.",
     ),
+    ("We dont know.", "We don't know."),
     ("I am writting to my frend.", "I am writing to my friend."),
     ("I wore a red shrt.", "I wore a red shirt."),
     ("It was a very shrt visit.", "It was a very short visit."),

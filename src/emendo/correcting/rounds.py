@@ -55,11 +55,14 @@ def _choose(
     controls: Controls,
     preferences: Preferences,
 ) -> Iterator[Change]:
-    """The likeliest changes that pass the controls, with no two on the same word."""
-    used: set[int] = set()  # word n is 2n + 1, and the gap before it 2n
+    """The likeliest changes that pass the controls. Of two that touch, one waits a round.
+
+    Neighbours are often two cures for one error, as in `have went` or `the the`.
+    """
+    used: set[int] = set()  # the gaps before, between and after the words of chosen changes
     for change in sorted(proposals.changes, key=lambda change: -change.chance):
         operation = "M" if not change.taken else "R" if change.words else "U"
-        places = set(range(2 * change.at + 1, 2 * (change.at + change.taken))) or {2 * change.at}
+        places = set(range(change.at, change.at + change.taken + 1))
         if (
             change.chance >= controls.min_edit_probability
             and change.chance > change.keep_chance + controls.keep_bias
@@ -69,14 +72,7 @@ def _choose(
             and _suits(change, draft, sentence)
         ):
             used |= places
-            if _may_recase_next(change, draft):  # that word waits for the next round
-                used.add(2 * (change.at + change.taken) + 1)
             yield change
-
-
-def _may_recase_next(change: Change, draft: Draft) -> bool:
-    touched = (*draft.words[change.at : change.at + change.taken], *change.words)
-    return not SENTENCE_ENDS.isdisjoint(touched) or not (change.at or change.taken)
 
 
 def _suits(change: Change, draft: Draft, sentence: Sentence) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from emendo.languages.english.categories import categorise
 from emendo.languages.english.guards import allows
 from emendo.languages.english.lexicon import lexicon
-from emendo.languages.english.rules import one_word_changes, two_word_changes
+from emendo.languages.english.rules import lacks_apostrophe, one_word_changes, two_word_changes
 from emendo.languages.english.spelling import spelling_candidates
 from emendo.models.pieces import Encoded, Pieces
 from emendo.models.runtime import Floats, Runtime, Words
@@ -58,6 +58,11 @@ class _Doubt(NamedTuple):
 def propose(runtime: Runtime, windows: Sequence[Window]) -> list[Proposals]:
     """The proposals for windows that have the same number of pieces."""
     tags = runtime.tag([window.encoded for window in windows])
+    for operations, window in zip(tags.operations, windows, strict=True):
+        for word, piece in zip(window.words, window.encoded.firsts, strict=False):
+            if lacks_apostrophe(word):  # keeping it is no option, whatever annotators let pass
+                operations[piece, Operation.SPLIT] += operations[piece, Operation.KEEP]
+                operations[piece, Operation.KEEP] = 0
     wrong = 1 - np.stack([tags.operations[..., Operation.KEEP], tags.insertions[..., 0]], axis=2)
     new_word = tags.operations[..., Operation.REPLACE] + tags.operations[..., Operation.SPELL]
     doubts, error_chances = [], []

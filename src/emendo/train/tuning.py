@@ -18,7 +18,7 @@ from emendo.text.edit import Correction, apply_edits
 WordEdit = tuple[int, int, tuple[str, ...]]
 _GRID: dict[str, list[Any]] = {
     "min_edit_probability": [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8],
-    "keep_bias": [0.0, 0.1, 0.2, 0.3, 0.4, 0.5],
+    "keep_bias": [0.0, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7],
     "min_error_probability": [0.0, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
     "rounds": [1, 2, 3, 4, 5],
 }

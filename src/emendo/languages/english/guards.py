@@ -44,10 +44,17 @@ def allows(words: Sequence[str], change: Change) -> bool:
         return False
     if not old:
         return after not in CLITICS and (after != "-" and before != "-")
+    if not new and _carries_meaning(old[0]) and old[0].lower() not in (before.lower(), after):
+        return False
     if len(old) == len(new) == 1 and lexicon().are_variants(old[0], new[0]):
         return False
     first = not at or before in SENTENCE_ENDS or before == '"'
     return all(_may_change(word, first and not index, change) for index, word in enumerate(old))
+
+
+def _carries_meaning(word: str) -> bool:
+    """Deleting such a word is right one time in eight, and loses what the writer said."""
+    return word.isalpha() and lexicon().frequency(word) <= _COMMON
 
 
 def _in_figure(before: str, after: str, old: Sequence[str]) -> bool:

@@ -60,3 +60,8 @@ def _split(word: str) -> tuple[str, str] | None:
         if (cut > 1 or word[0] in "ai") and frequency(word[:cut]) and frequency(word[cut:])
     ]
     return max(halves, key=lambda pair: frequency(pair[0]) + frequency(pair[1]), default=None)
+
+
+def lacks_apostrophe(word: str) -> bool:
+    """Whether this can only be a contraction, as `dont` can and `cant` cannot."""
+    return word.lower() in _UNMARKED_CONTRACTIONS and lexicon().is_unknown(word)
