@@ -62,7 +62,7 @@ def test_fine_tuning_starts_from_a_model(command, tiny_model, tmp_path):
 
 
 def test_a_resumed_run_ends_with_the_same_bits(workshop, tmp_path):
-    settings = ("stages.0.epochs=2", "checkpoint_steps=3", "dropout=true")
+    settings = ("stages.0.epochs=2", "checkpoint_steps=3", "dropout=true", "average_epochs=2")
     whole = trainer_for(workshop, *settings)
     whole.run(tmp_path / "whole.pt", lambda title: None)
     cut = trainer_for(workshop, *settings)
@@ -80,8 +80,16 @@ def test_a_resumed_run_ends_with_the_same_bits(workshop, tmp_path):
     resumed.resume(tmp_path / "cut.pt")
     assert (resumed.progress.epoch, resumed.progress.step) == (1, 3)
     resumed.run(tmp_path / "cut.pt", lambda title: None)
-    ours, theirs = trained_weights(resumed.tagger), trained_weights(whole.tagger)
+    ours, theirs = resumed.final_weights(), whole.final_weights()
     assert all(torch.equal(ours[name], theirs[name]) for name in theirs)
+
+
+def test_the_last_epochs_are_averaged(workshop, tmp_path):
+    trainer, seen = trainer_for(workshop, "stages.0.epochs=3", "average_epochs=2"), []
+    bias = trained_weights(trainer.tagger)["tags.bias"]
+    trainer.run(tmp_path / "run.pt", lambda title: seen.append(bias.detach().clone()))
+    assert not torch.allclose(seen[1], seen[2])
+    assert torch.allclose(trainer.final_weights()["tags.bias"], (seen[1] + seen[2]) / 2)
 
 
 def test_two_processes_train_one_model(workshop, tmp_path):

@@ -16,6 +16,9 @@ from emendo.text.edit import Edit
 from emendo.text.passage import Passage
 from emendo.text.tags import Operation
 
+# A word that is surely wrong is changed even when two cures share the odds, as two tenses may.
+_SURELY_WRONG, _ONE_OF_TWO = 0.1, 0.45
+
 
 class Sentence(NamedTuple):
     passage: Passage
@@ -64,8 +67,7 @@ def _choose(
         operation = "M" if not change.taken else "R" if change.words else "U"
         places = set(range(change.at, change.at + change.taken + 1))
         if (
-            change.chance >= controls.min_edit_probability
-            and change.chance > change.keep_chance + controls.keep_bias
+            _is_likely(change, controls)
             and not places & used
             and not draft.is_locked(change)
             and not preferences.ignores(f"{operation}:{change.category}")
@@ -73,6 +75,13 @@ def _choose(
         ):
             used |= places
             yield change
+
+
+def _is_likely(change: Change, controls: Controls) -> bool:
+    if change.keep_chance < _SURELY_WRONG and change.chance >= _ONE_OF_TWO:
+        return True
+    beats_keeping = change.chance > change.keep_chance + controls.keep_bias
+    return beats_keeping and change.chance >= controls.min_edit_probability
 
 
 def _suits(change: Change, draft: Draft, sentence: Sentence) -> bool:

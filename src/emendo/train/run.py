@@ -93,7 +93,8 @@ class _Run:
         return path
 
     def _export(self, path: Path) -> ModelFolder:
-        weights = trained_weights(self.trainer.tagger)
+        finished = self.trainer.progress.stage == len(self._recipe.stages)
+        weights = self.trainer.final_weights() if finished else trained_weights(self.trainer.tagger)
         return self._exporter.export(weights, self._range_sample, path)
 
     @cached_property

@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -49,6 +49,7 @@ class Trainer:
         )
         self.progress = Progress()
         self._input_ranges: dict[str, torch.Tensor] = {}
+        self._recent: list[dict[str, torch.Tensor]] = []  # the weights after earlier epochs
         self._warm = False
         tagger.to(self.accelerator.device)
         self._trained = trained_weights(tagger)
@@ -65,9 +66,19 @@ class Trainer:
             self._run_epoch(stage, title, checkpoint)
             progress.step, progress.epoch = 0, (progress.epoch + 1) % stage.epochs
             progress.stage += progress.epoch == 0
+            if (count := self.recipe.average_epochs) > 1:
+                now = {name: weight.detach().clone() for name, weight in self._trained.items()}
+                self._recent = [*self._recent, now][-count:]
             self.save(checkpoint)
             if self.accelerator.is_main_process:
                 after_epoch(title)
+
+    def final_weights(self) -> Mapping[str, torch.Tensor]:
+        """The mean of the last epochs' weights, which overfits less than any one of them."""
+        recent = self._recent[-self.recipe.average_epochs :]
+        if len(recent) < 2:
+            return self._trained
+        return {name: torch.stack([one[name] for one in recent]).mean(dim=0) for name in recent[0]}
 
     def step(self, batches: Sequence[Rows], learning_rate: float) -> float:
         """Learn from this process's batches, and return their loss for each token."""
@@ -146,6 +157,7 @@ class Trainer:
             "weights": self._trained,
             "optimizer": self._optimizer.state_dict(),
             "input_ranges": self._input_ranges,
+            "recent_weights": self._recent,
         }
         with atomic(checkpoint) as scratch:
             torch.save(state, scratch)
@@ -162,7 +174,7 @@ class Trainer:
             raise InputError(f"{checkpoint}: the recipe has changed in a part that has already run")
         self.tagger.load_state_dict(state["weights"], strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
-        self._input_ranges = state["input_ranges"]
+        self._input_ranges, self._recent = state["input_ranges"], state["recent_weights"]
 
     def _settled(self, recipe: Recipe) -> tuple[dict[str, Any], list[Stage]]:
         begun = self.progress.stage + bool(self.progress.epoch or self.progress.step)
