@@ -118,6 +118,7 @@ def test_tokens_stay_apart():
     rules = ("However [>,]", "[ca>will]", "well [>-]", "see [the>]", "cat [>.]")
     result = corrected("However I ca n't see the well known cat", *rules, layout="tokenized")
     assert result.corrected == "However , I wo n't see well - known cat ."
+    assert corrected("Tea- milk .", "[->,]", layout="tokenized").corrected == "Tea , milk ."
 
 
 NEW_WORDS = [(), ("the",), ("goes",), (",",), (".",), ("-",), ("'s",), ("n't",), ("a", "lot")]

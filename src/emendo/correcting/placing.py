@@ -129,9 +129,11 @@ def _span(
         if left and right and left.text == '"' and left.spaced and not tokenized:
             before = ""
         return start, start, before + written + after * (not right or right.text != '"' or not left)
-    if left and before != space(left.text, old[0].text):
+    own_token = tokenized and not written.isalpha()  # a mark is parted from the word it touched
+    if left and (before != space(left.text, old[0].text) or (own_token and start == outer_start)):
         start, written = outer_start, before + written
-    if right and (after != space(old[-1].text, right.text) or _runs_into(written, text, end)):
+    glued = right and end == outer_end and (own_token or _runs_into(written, text, end))
+    if right and (glued or after != space(old[-1].text, right.text)):
         end, written = outer_end, written + after
     return start, end, written
 
