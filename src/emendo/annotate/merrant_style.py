@@ -11,6 +11,7 @@ from emendo.annotate.alignment import Change, Costs, Table
 from emendo.annotate.annotation import Annotation, Request, Sentence, Target
 from emendo.annotate.parsed import annotate_parsed
 from emendo.languages.word_lists import is_word
+from emendo.text.tags import operation_letter
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -32,7 +33,7 @@ def _substitutions(source: "Doc", target: "Doc") -> Costs:
 def _extract(lang: str, table: Table, source: "Doc", target: "Doc", sentence: Sentence) -> Target:
     changes = []
     for start, end, first, stop in reversed(list(_gaps(table))):
-        operation = "U" if first == stop else "M" if start == end else "R"
+        operation = operation_letter(start != end, first != stop)
         tag = _tag(list(source[start:end]), list(target[first:stop]), lang)
         changes.append(Change(f"{operation}:{tag}", start, end, first, stop))
     return Target(sentence, (tuple(changes),))

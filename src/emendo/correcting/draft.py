@@ -128,6 +128,8 @@ class Draft:
         self._joined.update(range(first, last))
 
     def _mend_contractions(self) -> None:
+        if not self._changes:
+            return
         for at, pair in enumerate(pairwise([*self.words, ""])):
             cell = self._cells[at]
             after = self.source[cell // 2 + 1 : cell // 2 + 2]

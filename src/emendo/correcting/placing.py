@@ -10,13 +10,14 @@ from emendo.languages.english.words import CLITICS, Word, is_plain, needs_space
 from emendo.models.folder import Controls
 from emendo.text.edit import Edit
 from emendo.text.passage import Passage
+from emendo.text.tags import operation_letter
 
 
 def place_edits(draft: Draft, passage: Passage, controls: Controls) -> Iterator[Edit]:
     """The edits of one sentence. One that would cut through markup or a line end is left out."""
     for revision in _merged(draft, passage):
-        old = draft.source[revision.start : revision.end]
-        if [word.text for word in old] == revision.words or not revision.changes:
+        old = draft.original(revision)
+        if old == revision.words or not revision.changes:
             continue
         start, end, replacement = _span(draft, revision, revision.words, passage)
         if not passage.is_unbroken(start, end) or _empties(passage, start, end, replacement):
@@ -26,12 +27,12 @@ def place_edits(draft: Draft, passage: Passage, controls: Controls) -> Iterator[
             _span(draft, revision, words, passage)
             for words in (_alternatives(revision) if len(revision.changes) == 1 else ())
         ]
-        original, operation = passage.text[start:end], "R" if revision.words else "U"
+        original = passage.text[start:end]
         previous = draft.source[revision.start - 1].text if revision.start else ""
         yield Edit(
             *_in_document(passage, start, end, replacement),
             replacement,
-            f"{operation if old else 'M'}:{main.category}",
+            f"{operation_letter(old, revision.words)}:{main.category}",
             _confidence(revision, controls),
             tuple(text for *span, text in spans if span == [start, end] and text != original),
             original,
@@ -106,9 +107,7 @@ def _span(
 
     if not words:
         before, after = text[outer_start:start], text[end:outer_end]
-        if not left or not right:
-            return outer_start, outer_end, ""
-        if not space(left.text, right.text):
+        if not left or not right or not space(left.text, right.text):
             return outer_start, outer_end, ""
         if not before and not after:
             return start, end, " " * (left.text[-1].isalnum() and right.text[0].isalnum())

@@ -14,7 +14,7 @@ from emendo.models.proposer import Proposer
 from emendo.text.change import Change
 from emendo.text.edit import Edit
 from emendo.text.passage import Passage
-from emendo.text.tags import Operation
+from emendo.text.tags import Operation, operation_letter
 
 # A word that is surely wrong is changed even when two cures share the odds, as two tenses may.
 _SURELY_WRONG, _ONE_OF_TWO = 0.1, 0.45
@@ -64,7 +64,7 @@ def _choose(
     """
     used: set[int] = set()  # the gaps before, between and after the words of chosen changes
     for change in sorted(proposals.changes, key=lambda change: -change.chance):
-        operation = "M" if not change.taken else "R" if change.words else "U"
+        operation = operation_letter(change.taken, change.words)
         places = set(range(change.at, change.at + change.taken + 1))
         if (
             _is_likely(change, controls)

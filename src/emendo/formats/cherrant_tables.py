@@ -71,16 +71,18 @@ class Tables:
 
 def tables() -> Tables:
     """The tables in `EMENDO_CHERRANT_DATA`, or else MuCGEC's, which are fetched once."""
-    return _tables(os.environ.get(_VARIABLE), cache_folder() / "cherrant")
+    return _tables(os.environ.get(_VARIABLE), os.environ.get("EMENDO_CACHE"))
 
 
 @cache
-def _tables(named: str | None, folder: Path) -> Tables:
+def _tables(named: str | None, _cache_setting: str | None) -> Tables:
+    """Keyed by the two settings, since this is asked for each pair of characters compared."""
     if named:
         for name in SHA256:
             if not Path(named, name).is_file():
                 raise InputError(f"{_VARIABLE} names {named}, which has no {name}")
         return Tables(Path(named))
+    folder = cache_folder() / "cherrant"
     for name, digest in SHA256.items():
         path = folder / name
         if not path.is_file() or _digest(path.read_bytes()) != digest:

@@ -131,7 +131,7 @@ def _blocks(text: str, markdown: bool) -> Iterator[_Block]:
             else:
                 kinds.pop()
             block, in_code_tag = _Block(kinds[-1]), False
-            if name == "Start" and tag in ("CodeBlock", "HtmlBlock", "MetadataBlock"):
+            if name == "Start" and tag in ("CodeBlock", "HtmlBlock"):
                 skip_to = end
                 if detail == "Indented" and not markdown:
                     yield from _indented_prose(text, start, end)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from emendo.formats.m2 import TokenEdit
+from emendo.text.tags import operation_letter
 
 Outcome = Literal["tp", "fp", "fn"]
 GROUPINGS = ("operation", "category", "type")
@@ -56,7 +57,7 @@ class Finding(NamedTuple):
             return (named and named[2]) or edit.type or "untyped"
         if named:
             return named[1]
-        return "M" if edit.start == edit.end else "R" if edit.replacement else "U"
+        return operation_letter(edit.start != edit.end, edit.replacement)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from rapidfuzz.distance import Hamming, Levenshtein
 
 from emendo.formats.m2 import Block, TokenEdit, noop
 from emendo.score.results import Counts, Judged
+from emendo.text.tags import operation_letter
 
 
 def word_edits(source: str, targets: Sequence[str]) -> Block:
@@ -16,7 +17,7 @@ def word_edits(source: str, targets: Sequence[str]) -> Block:
         new = target.split()
         spans = _changed_spans(words, new)
         for start, end, first, stop in spans:
-            kind = "M" if start == end else "U" if first == stop else "R"
+            kind = operation_letter(start != end, first != stop)
             edits.append(TokenEdit(start, end, kind, " ".join(new[first:stop]), annotator))
         if not spans:
             edits.append(noop(annotator))

@@ -9,7 +9,8 @@ from rapidfuzz.distance import OSA
 from emendo.languages.english.inflection import NOUN_FORMS, VERB_FORMS, inflections
 from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.words import capitalise, find_words, match_case, needs_space
-from emendo.synthesize.patterns import START, Patterns, Phrase
+from emendo.synthesize.patterns import START, Patterns
+from emendo.text.change import Phrase
 from emendo.text.edit import Correction, Edit
 from emendo.text.tags import Operation
 
@@ -33,6 +34,7 @@ _BEFORE_VERB = frozenset(
     " n't is are was were be been has have had do does did by also often never always".split()
 )
 _BEFORE_NOUN = frozenset("a an the this these those many some all several two three of".split())
+_DOUBLED = _BEFORE_NOUN | _DROPPED | {"and", "in", "for"}
 _MODALS = frozenset("can could will would should must may might".split())
 _PERFECT = frozenset("has have had 've having".split())
 _LINKS = frozenset("of in with for from on between".split())
@@ -154,7 +156,7 @@ def _grammar_slips(
         yield (0.06, 1, ("a",)) if word == "an" else (0.012, 1, ("an",))
     if word in _MODALS and following.isalpha() and following != "not":
         yield 0.02, 1, (word, "to")
-    if word in _BEFORE_NOUN | _DROPPED | {"and", "in", "for"} and word.isalpha():
+    if word in _DOUBLED and word.isalpha():
         yield 0.004, 1, (word, word)
     if word in _OTHER_NUMBER:  # the verb follows a nearer noun: `a box of pens are`
         attracted = not _LINKS.isdisjoint(before[:-1]) and before[-1].isalpha()

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from emendo.annotate.tagging import changed_stretches
 from emendo.languages.english.words import find_words
+from emendo.text.change import Phrase
 from emendo.text.edit import Correction
 
-Phrase = tuple[str, ...]
 START = "<start>"
 _LONGEST = 3
 

@@ -37,6 +37,11 @@ CATEGORIES = (
 UNCORRECTED = "UNK"  # ERRANT's type for an error that was marked and left as it is
 
 
+def operation_letter(has_old: object, has_new: object) -> str:
+    """ERRANT's name for what an edit does: `M` adds, `R` replaces and `U` removes."""
+    return "M" if not has_old else "R" if has_new else "U"
+
+
 def category_of(error_type: str) -> str:
     """Drop the operation from an ERRANT type: `R:VERB:SVA` gives `VERB:SVA`."""
     return error_type[2:] if error_type[:2] in ("M:", "R:", "U:") else error_type

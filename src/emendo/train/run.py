@@ -58,7 +58,7 @@ class _Run:
     def __init__(self, recipe: Recipe, corpora: Corpora, say: Callable[[str], None]) -> None:
         self._recipe, self._corpora, self._say = recipe, corpora, say
         corpora.check()
-        self._start = start = Start.of(recipe)
+        start = Start.of(recipe)
         self._controls = start.model.controls if start.model else Controls()
         self._exporter = Exporter(start, recipe.language)
         torch.manual_seed(recipe.seed)

@@ -75,7 +75,7 @@ class Trainer:
 
     def final_weights(self) -> Mapping[str, torch.Tensor]:
         """The mean of the last epochs' weights, which overfits less than any one of them."""
-        recent = self._recent[-self.recipe.average_epochs :]
+        recent = self._recent
         if len(recent) < 2:
             return self._trained
         return {name: torch.stack([one[name] for one in recent]).mean(dim=0) for name in recent[0]}
