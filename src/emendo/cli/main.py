@@ -14,10 +14,12 @@ from emendo.errors import EmendoError, InputError
 COMMANDS = {
     "correct": "correct text or Markdown",
     "check": "list errors as path:line:column: message",
+    "serve": "serve a web page, a JSON API and LanguageTool's API",
     "bundle": "copy models for a machine with no network",
     "annotate": "list the typed edits between texts and their corrections",
     "score": "score corrections against references",
     "vote": "keep the edits that most systems agree on",
+    "data": "rebuild C4_200M; clean, convert, tokenise and describe corpora",
     "train": "train a model from a recipe",
 }
 

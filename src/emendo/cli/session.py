@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from emendo.cli.main import report
-from emendo.errors import InputError, ModelError
+from emendo.errors import InputError
 from emendo.formats import documents
 from emendo.formats.diff import by_line
 from emendo.formats.documents import Document
@@ -19,7 +19,8 @@ from emendo.formats.tsv import read_pairs
 from emendo.text.edit import Correction
 
 if TYPE_CHECKING:
-    from emendo.correcting.corrector import Corrector, Layout, Options
+    from emendo.correcting.corrector import Corrector, Options
+    from emendo.formats.layouts import Layout
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,11 +70,10 @@ class Session:
     """A file that cannot be used is reported, and the others are still done."""
 
     def __init__(self, arguments: argparse.Namespace, whole: bool = False) -> None:
-        if arguments.lang == "zh":
-            raise ModelError("there is no model for Chinese yet")
         self._arguments, self._whole, self.failed = arguments, whole, False
         keep = numbered_lines(read_text(arguments.keep)) if arguments.keep else ()
         self._options: Options = {
+            "lang": arguments.lang,
             "keep": [line for _, line in keep],
             "replace": dict(read_pairs(arguments.replace)) if arguments.replace else {},
             "ignore": [name for names in arguments.ignore for name in names.split(",")],

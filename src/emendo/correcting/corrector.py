@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack, get_args
+from typing import TypedDict, Unpack, get_args
 
 from emendo.correcting.preferences import Preferences
 from emendo.correcting.rounds import Sentence, correct_sentences
 from emendo.errors import InputError, ModelError
-from emendo.formats.markdown import find_passages, protect
+from emendo.formats.layouts import Layout, find_passages
 from emendo.languages.english.sentences import find_sentences
 from emendo.languages.english.words import find_words
 from emendo.models.folder import Controls, find_model
 from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime, usable_cpus
 from emendo.text.edit import Correction, Edit
-from emendo.text.passage import Passage
 from emendo.vote.majority import vote
 
-Layout = Literal["text", "markdown", "sentence", "tokenized"]
 MAX_CHARACTERS = 50_000_000
 # Sentences are gathered up to this many words, so that batches fill and memory stays flat.
 _CHUNK_WORDS = 40_000
@@ -28,6 +26,8 @@ _CHUNK_TEXTS = 4_000
 
 
 class Options(TypedDict, total=False):
+    lang: str
+    """`en`, `zh`, or `auto` to decide for each sentence."""
     layout: Layout
     keep: Iterable[str]
     replace: Mapping[str, str] | None
@@ -69,6 +69,10 @@ class Corrector:
             members.append((proposer, model.controls))
         return cls(members)
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return ("en",)
+
     def correct(self, text: str, **options: Unpack[Options]) -> Correction:
         return next(self.correct_many([text], **options))
 
@@ -80,7 +84,9 @@ class Corrector:
             raise TypeError("correct_many takes several texts: use correct for one")
         layout, progress = options.pop("layout", "text"), options.pop("progress", None)
         if layout not in get_args(Layout):
-            raise InputError(f"the layout must be text, markdown, sentence or tokenized: {layout}")
+            raise InputError(f"the layout must be one of {', '.join(get_args(Layout))}: {layout}")
+        if (lang := options.pop("lang", "auto")) not in ("auto", *self.languages):
+            raise InputError(f"no model is loaded for {lang}: try {', '.join(self.languages)}")
         preferences = Preferences(**options)  # type: ignore[misc]
         return self._stream(texts, layout, preferences, progress or (lambda _: None))
 
@@ -141,11 +147,7 @@ def _sentences(text: str, layout: Layout) -> Iterator[Sentence]:
         raise TypeError(f"expected text as str, not {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a text may have {MAX_CHARACTERS:,} characters: give it in parts")
-    if layout == "tokenized":
-        passages: Iterable[Passage] = [Passage(protect(text, 0, len(text)), "tokenized")]
-    else:
-        passages = find_passages(text, markdown=layout == "markdown")
-    for passage in passages:
+    for passage in find_passages(text, layout):
         whole = layout in ("sentence", "tokenized")
         for start, end in [(0, len(passage.text))] if whole else find_sentences(passage.text):
             if words := list(find_words(passage.text[start:end], start)):

@@ -12,9 +12,9 @@ from typing import TypeVar
 
 import torch
 
-from emendo.correcting.corrector import Layout
 from emendo.errors import InputError
 from emendo.formats.files import atomic
+from emendo.formats.layouts import Layout
 from emendo.models.build import build
 from emendo.models.folder import CARD, Controls, ModelFolder
 from emendo.models.pieces import Pieces

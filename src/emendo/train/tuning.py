@@ -9,7 +9,8 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from tqdm import tqdm
 
-from emendo.correcting.corrector import Corrector, Layout
+from emendo.correcting.corrector import Corrector
+from emendo.formats.layouts import Layout
 from emendo.languages.english.words import find_words
 from emendo.models.folder import Controls
 from emendo.models.proposer import Proposer
