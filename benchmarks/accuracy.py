@@ -11,9 +11,10 @@ from peers import with_harper
 
 from emendo import Corrector
 from emendo.formats.m2 import read_m2
+from emendo.machine import usable_cpus
 from emendo.models.folder import find_model
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime, usable_cpus
+from emendo.models.runtime import Runtime
 from emendo.train.tuning import DevSet
 
 

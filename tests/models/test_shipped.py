@@ -16,9 +16,10 @@ import torch
 
 from emendo import Corrector
 from emendo.formats.files import cache_folder
+from emendo.machine import usable_cpus
 from emendo.models.cache import built_name
 from emendo.models.folder import SHIPPED, Controls, find_model
-from emendo.models.runtime import Runtime, session_options, usable_cpus
+from emendo.models.runtime import Runtime, session_options
 
 
 def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from emendo.errors import InputError
 from emendo.formats.parallel import NO_ERROR, NOT_ANNOTATED, NOT_TABS, Corpus, Row
-from emendo.languages.scripts import HAN
+from emendo.text.han import HAN
 
 MOST_TOKENS = 5_000
 _TOKEN = re.compile(rf"n't|'?[^\W{HAN}]{{1,40}}|\S")  # a longer run of letters counts as several

@@ -13,9 +13,10 @@ from emendo.errors import InputError, ModelError
 from emendo.formats.layouts import Layout, find_passages
 from emendo.languages.english.sentences import find_sentences
 from emendo.languages.english.words import find_words
+from emendo.machine import usable_cpus
 from emendo.models.folder import Controls, find_model
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime, usable_cpus
+from emendo.models.runtime import Runtime
 from emendo.text.edit import Correction, Edit
 from emendo.vote.majority import vote
 

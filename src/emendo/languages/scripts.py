@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+from emendo.text.han import HAN
+
 _WORDS = {"en": "[A-Za-z]+", "zh": f"[{HAN}]", "ru": "[\u0400-\u04ff]+"}
 
 

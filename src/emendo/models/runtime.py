@@ -1,6 +1,5 @@
 """Run a model's graphs with ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -92,13 +91,3 @@ def session_options(built: Path) -> Any:
     if (sums != 255 * 127 * PROBE_SIZE).any():
         options.add_session_config_entry("session.x64quantprecision", "1")
     return options
-
-
-def usable_cpus() -> int:
-    """The CPUs that this process may use, within a container's quota."""
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):
-        return count or 1
-    return min(count or 1, -(-quota // period))

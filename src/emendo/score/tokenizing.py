@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from emendo.languages.chinese.words import segment
 from emendo.languages.english.words import find_words
-from emendo.languages.scripts import HAN
+from emendo.text.han import HAN
 
 _ENDS_GLUED = re.compile(r"(?<!\S)\S*\w(?:[.,;:!?)\"”]+|['’](?i:s|t|m|d|re|ve|ll))(?!\S)")
 _HYPHENATED = re.compile(r"\w-\w")

@@ -15,11 +15,12 @@ import torch
 from emendo.errors import InputError
 from emendo.formats.files import atomic
 from emendo.formats.layouts import Layout
+from emendo.machine import usable_cpus
 from emendo.models.build import build
 from emendo.models.folder import CARD, Controls, ModelFolder
 from emendo.models.pieces import Pieces
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime, usable_cpus
+from emendo.models.runtime import Runtime
 from emendo.train.batches import Rows, make_batches
 from emendo.train.card import write_card
 from emendo.train.corpora import Corpora
