@@ -87,12 +87,12 @@ def test_parallel_files_keep_blank_sources_and_invent_no_reference(command, tmp_
 @pytest.mark.parametrize(
     ("options", "stdin", "mention"),
     [
-        ([], f"{PAIR}no tab here\n", "standard input:2"),
+        ([], f"{PAIR}no tab here\n", "<stdin>:2"),
         ([], "", "no sentences"),
-        ([], f"1\t{PAIR}2\t{PAIR}{PAIR}", "standard input:3: expected an id"),
+        ([], f"1\t{PAIR}2\t{PAIR}{PAIR}", "<stdin>:3: expected an id"),
         ([], "1;He go.;He goes.\n", "save it with tabs"),
         ([], "1\tOnly a source.\n", "no corrections"),
-        ([], PAIR + "a " * 5001 + "\tb\n", "standard input:2: 5,001 tokens"),
+        ([], PAIR + "a " * 5001 + "\tb\n", "<stdin>:2: 5,001 tokens"),
         (["--lang", "de", "--style", "errant"], PAIR, "merrant"),
         (["--level", "char"], PAIR, "Chinese"),
         (["--src", "-"], PAIR, "--ref"),

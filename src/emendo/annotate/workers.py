@@ -1,13 +1,12 @@
 """Work through a corpus in chunks, on several processes where forking is safe."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
-from emendo.errors import EmendoError
+from emendo.jobs import Runner, chunked
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,28 +30,9 @@ class Workers:
         )
         jobs = max(jobs, 1)
         size = ceil(len(items) / (jobs * ceil(len(items) / (jobs * size)))) if items else 1
-        chunks = [items[start : start + size] for start in range(0, len(items), size)]
         done = 0
-        for results in _forked(work, chunks, jobs) if jobs > 1 else map(work, chunks):
+        for results in Runner(jobs).map(work, chunked(items, size)):
             done += len(results)
             if self.progress:
                 self.progress(done, len(items))
             yield from results
-
-
-def _forked(
-    work: Callable[[Sequence[Item]], list[Result]], chunks: list[Sequence[Item]], jobs: int
-) -> Iterator[list[Result]]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Ctrl-C ends a worker at once and without a traceback.
-    pool = ProcessPoolExecutor(
-        jobs, get_context("fork"), signal.signal, (signal.SIGINT, signal.SIG_DFL)
-    )
-    try:
-        yield from pool.map(work, chunks)
-    except BrokenProcessPool as error:
-        raise EmendoError("a worker was ended, perhaps for lack of memory: try --jobs 1") from error
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -1,16 +1,15 @@
 """List the typed edits between texts and their corrections."""
 
 import argparse
-import codecs
 import gc
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from emendo.cli.values import encoding_name, positive
 from emendo.errors import InputError
+from emendo.machine import usable_cpus
 
 if TYPE_CHECKING:
     from emendo.annotate.workers import Workers
@@ -100,8 +99,8 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--lang", choices=languages, default="auto", help="auto tells en, zh and ru by their script"
     )
-    add("--encoding", help="of the input files (default: detected)")
-    add("--jobs", type=int, metavar="N", help="processes to use (default: one a core, up to 8)")
+    add("--encoding", type=encoding_name, help="of the input files (default: detected)")
+    add("--jobs", type=positive, metavar="N", help="processes (default: one a core, up to 8)")
 
 
 def read_files(
@@ -117,15 +116,9 @@ def read_files(
 
 
 def _read(path: str, encoding: str | None) -> tuple[str, str]:
-    from emendo.formats.files import decode
+    from emendo.formats.documents import display_name, stream_lines
 
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"there is no encoding called {encoding}") from None
-    name = "standard input" if path == "-" else path
-    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    return decode(data, name, encoding), name
+    return "".join(map("".join, stream_lines(path, encoding))), display_name(path)
 
 
 @contextmanager
@@ -133,16 +126,15 @@ def working(arguments: argparse.Namespace) -> Iterator["Workers"]:
     """Set the process up for one quick job, with a count of its progress on a terminal."""
     from emendo.annotate.workers import Workers
 
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise InputError("--jobs must be 1 or more")
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     hidden = "torch" not in sys.modules
     if hidden:  # spaCy would spend seconds importing it, and never use it
         sys.modules["torch"] = None  # type: ignore[assignment]
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # nearly all that is made lives to the end
     try:
-        yield Workers(arguments.jobs or min(cores, 8), _show if sys.stderr.isatty() else None)
+        yield Workers(
+            arguments.jobs or min(usable_cpus(), 8), _show if sys.stderr.isatty() else None
+        )
     finally:
         gc.freeze()  # and is not worth searching for cycles on the way out
         gc.set_threshold(*thresholds)

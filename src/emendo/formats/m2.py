@@ -1,7 +1,7 @@
 """M2, the field's format for tokenised sentences with edits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
@@ -106,23 +106,31 @@ def format_block(source: str, edits: list[TokenEdit]) -> str:
 
 def parse_blocks(text: str, name: str) -> list[Block]:
     """Read M2 or ChERRANT's dialect of it, keeping edits that lie outside their sentence."""
-    blocks: list[Block] = []
-    alignment = 0
-    for number, padded in numbered_lines(text):
+    return [block for block, _ in stream_blocks(numbered_lines(text), name)]
+
+
+def stream_blocks(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[Block, str]]:
+    """`parse_blocks` for numbered lines that are not blank. Each block comes with its text."""
+    block, alignment = None, 0
+    written: list[str] = []
+    for number, padded in lines:
         line = padded.strip()
         if line[:2].rstrip() == "S":
-            blocks.append(Block(line[2:].split(), line=number))
-            alignment = 0
-        elif blocks and (found := _EDIT.fullmatch(line)):
+            if block:
+                yield block, "\n".join(written)
+            block, alignment, written = Block(line[2:].split(), line=number), 0, []
+        elif block and (found := _EDIT.fullmatch(line)):
             start, end, error_type, correction, annotator = found.groups()
             replacement = "" if correction == NOTHING else correction
             edit = (int(start), int(end), error_type, replacement, int(annotator))
-            blocks[-1].edits.append(TokenEdit(*edit, alignment, number))
-        elif blocks and (found := _TARGET.match(line)):
+            block.edits.append(TokenEdit(*edit, alignment, number))
+        elif block and (found := _TARGET.match(line)):
             alignment = int(found[1] or 0)
         elif not line.startswith("I "):  # a comment, to the M2 scorer
             raise InputError(f"{name}:{number}: not a sentence or an edit in M2")
-    return blocks
+        written.append(line)
+    if block:
+        yield block, "\n".join(written)
 
 
 def stray_edits(blocks: list[Block]) -> Iterator[TokenEdit]:

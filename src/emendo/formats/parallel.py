@@ -1,7 +1,7 @@
 """Files of sentences and their corrections: plain lines, TSV, M2 or token labels."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from emendo.errors import InputError
 from emendo.formats.files import LINE_END, decode, numbered_lines
 from emendo.formats.m2 import Block, TokenEdit, parse_blocks
-from emendo.formats.tsv import unquote
+from emendo.formats.tsv import Cells, peek, read_cells
 from emendo.text.tags import UNCORRECTED
 
 # What MuCGEC's TSV has in place of a correction.
@@ -19,21 +19,12 @@ NOT_ANNOTATED = "无法标注"
 NOT_TABS = "its columns have commas or semicolons between them: save it with tabs"
 
 Item = TypeVar("Item")
-Table = list[tuple[int, list[str]]]
 
 _M2_EDIT = re.compile(r"(?:^|[\r\n])\s*A +-?\d+ +-?\d+ *\|\|\|")
 _M2_WITHOUT_EDITS = re.compile(r"\s*(?:S [^\r\n]*+(?:(?:\r\n?+|\n){2,}+|\s*\Z))++")
 _LABELS = ("c", "i", "na")
-_ID = re.compile(r"\s*[!-/:-~]*\d[!-~\d]*\s*")
+ID = re.compile(r"\s*[!-/:-~]*\d[!-~\d]*\s*")
 _WITH_COMMAS = re.compile(r'"?\d+"?[,;][^\d\s].*|[^\t]+[,;]"?[ci]"?')
-_QUOTED_CELLS = re.compile(r'(?:"(?:[^"\t]|"")*+"(?:\t|$))++')
-_COLUMN_NAME = re.compile(
-    r"((?P<id>s?id|no\.?|index|编号|序号)"
-    r"|(?P<source>source|src|original|input|wrong|faulty|incorrect|token|word|原句)"
-    r"|target|tgt|ref(erence)?|hyp(othesis)?|correct(ed|ion)?|right|clean|output|prediction"
-    r"|text|sentence|label|修改)[ _-]?\d*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -44,6 +35,7 @@ class Row:
     source: str | None
     targets: tuple[str, ...]
     block: Block | None = None
+    id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,57 +60,51 @@ def load(source: Source, name: str) -> Corpus:
 
 def parse_corpus(text: str, name: str) -> Corpus:
     """Read a file's text in the format that its content shows."""
-    if _M2_EDIT.search(text) or _M2_WITHOUT_EDITS.fullmatch(text):
+    kind = kind_of(text, name)
+    if kind == "m2":
         return Corpus(name, "m2", [_row_of(block) for block in parse_blocks(text, name)])
-    lines = [line.strip() for _, line in numbered_lines(text)]
-    if _most(lines, lambda line: "\t" in line):
-        table = _cells(text)
+    if kind == "tsv":
+        table = list(read_cells(numbered_lines(text), name))
         if _most(table, lambda row: len(row[1]) > 1 and row[1][1].strip().lower() in _LABELS):
             return Corpus(name, "labels", [*map(_row_of, _labelled_blocks(table, name))])
         return parse_table(text, name)
-    if _most(lines, _WITH_COMMAS.fullmatch):
-        raise InputError(f"{name}: {NOT_TABS}")
     lines = LINE_END.split(text)
     return load(lines if lines[-1] else lines[:-1], name)
 
 
+def kind_of(text: str, name: str) -> Literal["lines", "tsv", "m2"]:
+    if _M2_EDIT.search(text) or _M2_WITHOUT_EDITS.fullmatch(text):
+        return "m2"
+    lines = [line.strip() for _, line in numbered_lines(text)]
+    if _most(lines, lambda line: "\t" in line):
+        return "tsv"
+    if _most(lines, _WITH_COMMAS.fullmatch):
+        raise InputError(f"{name}: {NOT_TABS}")
+    return "lines"
+
+
 def parse_table(text: str, name: str) -> Corpus:
-    """Read `source TAB target...` or, with ids, `id TAB source TAB target...` or `id TAB text`."""
-    table = _cells(text)
-    for number, cells in table:
-        if len(cells) < 2:
-            raise InputError(f"{name}:{number}: expected columns with tabs between them")
-    if _most(table, lambda row: _ID.fullmatch(row[1][0])):
-        for number, cells in table:
-            if not _ID.fullmatch(cells[0]):
-                raise InputError(f"{name}:{number}: expected an id first, as most lines have")
-        table = [(number, cells[1:]) for number, cells in table]
-        if not any(cell.strip() for _, cells in table for cell in cells[1:]):
-            return Corpus(name, "lines", [Row(n, None, (cells[0],)) for n, cells in table])
-    rows = []
-    for number, (source, *cells) in table:
-        if not cells:
-            raise InputError(f"{name}:{number}: expected an id, a source and a correction")
-        rows.append(Row(number, source, tuple(cell for cell in cells if cell.strip()) or ("",)))
+    rows = list(table_rows(numbered_lines(text), name))
+    if rows and not any(row.targets for row in rows):
+        return Corpus(name, "lines", [Row(row.line, None, (row.source or "",)) for row in rows])
     return Corpus(name, "tsv", rows)
 
 
-def _cells(text: str) -> Table:
-    """The rows that are not blank, without a header or a spreadsheet's quotes."""
-    lines = list(numbered_lines(text))
-    # One or two rows of quoted cells are more likely to be speech.
-    quoted = len(lines) > 2 and all(_QUOTED_CELLS.fullmatch(line) for _, line in lines)
-    table = [(n, [unquote(cell, quoted) for cell in line.split("\t")]) for n, line in lines]
-    header = table[0][1] if table else []
-    names = [_COLUMN_NAME.fullmatch(cell.strip()) for cell in header]
-    if not all(name or not cell.strip() for name, cell in zip(names, header, strict=True)):
-        return table
-    # The header says where the id and the source are, and they go first.
-    first = [n for kind in ("id", "source") for n, name in enumerate(names) if name and name[kind]]
-    return [
-        (number, [cells[n] for n in dict.fromkeys([*first, *range(len(cells))]) if n < len(cells)])
-        for number, cells in table[1:]
-    ]
+def table_rows(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Row]:
+    """Read `source TAB target...` or, with ids, `id TAB source TAB target...` or `id TAB text`."""
+    first, table = peek(read_cells(lines, name))
+    with_ids = _most(first, lambda row: ID.fullmatch(row[1][0]))
+    bare = with_ids and not any(cell.strip() for _, cells in first for cell in cells[2:])
+    for number, cells in table:
+        if len(cells) < 2:
+            raise InputError(f"{name}:{number}: expected columns with tabs between them")
+        if with_ids and not ID.fullmatch(cells[0]):
+            raise InputError(f"{name}:{number}: expected an id first, as most lines have")
+        source, *rest = cells[with_ids:]
+        if not (rest or bare):
+            raise InputError(f"{name}:{number}: expected an id, a source and a correction")
+        targets = tuple(cell for cell in rest if cell.strip()) or (() if bare else ("",))
+        yield Row(number, source, targets, id=cells[0].strip() if with_ids else None)
 
 
 def _most(items: Sequence[Item], test: Callable[[Item], object]) -> bool:
@@ -129,7 +115,7 @@ def _row_of(block: Block) -> Row:
     return Row(block.line, " ".join(block.tokens), tuple(block.targets()), block)
 
 
-def _labelled_blocks(table: Table, name: str) -> list[Block]:
+def _labelled_blocks(table: list[Cells], name: str) -> list[Block]:
     """Read `token TAB c|i` rows, with a blank line after each sentence."""
     blocks: list[Block] = []
     previous = -1
