@@ -76,10 +76,10 @@ def test_in_place_refuses_what_the_encoding_lacks(command, essay, tmp_path):
 
 
 def test_in_place_keeps_an_edit_made_meanwhile(essay):
-    document = documents.Document.read(str(essay))
+    document = documents.read_document(str(essay))
     essay.write_text("Newer words.")
     with pytest.raises(documents.InputError, match="meantime"):
-        document.rewrite(CLEAN)
+        document.save(str(essay), CLEAN)
     assert essay.read_text() == "Newer words."
     assert list(essay.parent.iterdir()) == [essay]
 
@@ -99,7 +99,6 @@ def test_a_failed_write_leaves_the_file(command, essay, monkeypatch):
     [
         (["--format", "pdf"], "pdf"),
         (["--lang", "fr"], "fr"),
-        (["--lang", "zh"], "Chinese"),
         (["--encoding", "klingon"], "klingon"),
         (["--encoding", "ascii"], "essay.txt:1"),
         (["--ignore", "GRAMMAR"], "GRAMMAR"),

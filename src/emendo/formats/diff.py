@@ -1,8 +1,10 @@
 """Show corrections as a unified diff, with the changed words marked where colour is on."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import TextIO
 
 from emendo.formats.documents import split_lines
 from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
@@ -27,20 +29,26 @@ def unified_diff(name: str, lines: Iterable[Correction], colour: bool) -> Iterat
         if changed:
             numbers, hunk = zip(*run, strict=True)
             span = f"{numbers[0]},{len(hunk)}"
-            yield header + _paint("@", f"@@ -{span} +{span} @@", colour) + "\n"
+            yield header + paint("@", f"@@ -{span} +{span} @@", colour) + "\n"
             yield from (_row(sign, line, colour) for sign in "-+" for line in hunk)
             header = ""
 
 
 def _row(sign: str, line: Correction, colour: bool) -> str:
     marked = [
-        Edit(edit.start, edit.end, _paint(sign, text, colour))
+        Edit(edit.start, edit.end, paint(sign, text, colour))
         for edit in line.edits
         for text in [edit.replacement if sign == "+" else line.source[edit.start : edit.end]]
     ]
-    row = _paint(sign, sign, colour) + apply_edits(line.source, marked)
+    row = paint(sign, sign, colour) + apply_edits(line.source, marked)
     return row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
 
 
-def _paint(sign: str, text: str, colour: bool) -> str:
+def paint(sign: str, text: str, colour: bool) -> str:
     return f"{_COLOURS[sign]}{text}{_PLAIN}" if colour and text else text
+
+
+def colour_wanted(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or stream.isatty()

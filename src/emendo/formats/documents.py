@@ -7,24 +7,69 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from emendo.errors import InputError
 from emendo.formats.files import BOM, atomic, decode, find_encoding, refuse_binary
+
+if TYPE_CHECKING:
+    from emendo.formats.docx import WordDocument
+    from emendo.formats.layouts import Layout
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 50_000_000
 _BLOCK = 1 << 20
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n)")
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
+_ARCHIVE = b"PK\x03\x04"
+WORD_SUFFIXES = (".docx", ".docm", ".dotx")
+LAYOUTS: "dict[str, Layout]" = {
+    ".txt": "text",
+    ".tex": "latex",
+    ".ltx": "latex",
+    **dict.fromkeys(_MARKDOWN, "markdown"),
+}
 
 
 def display_name(path: str) -> str:
     return "<stdin>" if path == STANDARD_INPUT else path
 
 
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(_MARKDOWN)
+def layout_of(path: str) -> "Layout":
+    return LAYOUTS.get(Path(path).suffix.lower(), "text")
+
+
+def is_word(path: str) -> bool:
+    return path.lower().endswith(WORD_SUFFIXES)
+
+
+def read_bytes(path: str) -> bytes:
+    with _open(path) as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        advice = "split it" if is_word(path) else "split it, or stream it with --lines"
+        raise InputError(f"{display_name(path)}: over 50 MB: {advice}")
+    return data
+
+
+def read_document(path: str, encoding: str | None = None) -> "Document | WordDocument":
+    data = read_bytes(path)
+    if is_word(path) or data.startswith(_ARCHIVE):
+        from emendo.formats.docx import WordDocument
+
+        return WordDocument.from_bytes(data, display_name(path))
+    return Document.from_bytes(data, display_name(path), encoding)
+
+
+def save_bytes(path: Path, data: bytes, source: str, original: bytes) -> None:
+    """Write a file. If it is the source itself, it must still hold what was read from it."""
+    in_place = path.resolve() == Path(source).resolve()
+    if in_place and data == original:
+        return
+    with atomic(path) as scratch:
+        scratch.write_bytes(data)
+        if in_place and path.read_bytes() != original:
+            raise InputError(f"{source}: not changed: it was edited in the meantime")
 
 
 @dataclass(frozen=True)
@@ -35,29 +80,21 @@ class Document:
     text: str
 
     @classmethod
-    def read(cls, path: str, encoding: str | None = None) -> "Document":
-        name = display_name(path)
-        with _open(path) as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{name}: over 50 MB: split it, or stream it with --lines")
-        encoding = encoding or find_encoding(data, name)
-        return cls(path, data, encoding, decode(data, name, encoding))
+    def from_bytes(cls, data: bytes, path: str, encoding: str | None = None) -> "Document":
+        encoding = encoding or find_encoding(data, path)
+        return cls(path, data, encoding, decode(data, path, encoding))
 
-    def rewrite(self, text: str) -> None:
+    def save(self, path: str, text: str) -> None:
         """Save new text with the file's own encoding, byte order and mark."""
-        if text == self.text:
-            return
-        codec, mark = self._saved_as()
-        try:
-            data = (mark + text).encode(codec)
-        except UnicodeEncodeError as error:
-            lacked = error.object[error.start]
-            raise InputError(f"{self.path}: not changed: {codec} has no {lacked!r}") from None
-        with atomic(Path(self.path)) as scratch:
-            scratch.write_bytes(data)
-            if Path(self.path).read_bytes() != self.data:
-                raise InputError(f"{self.path}: not changed: it was edited in the meantime")
+        data = self.data
+        if text != self.text:
+            codec, mark = self._saved_as()
+            try:
+                data = (mark + text).encode(codec)
+            except UnicodeEncodeError as error:
+                lacked = error.object[error.start]
+                raise InputError(f"{self.path}: not changed: {codec} has no {lacked!r}") from None
+        save_bytes(Path(path), data, self.path, self.data)
 
     def _saved_as(self) -> tuple[str, str]:
         codec = codecs.lookup(self.encoding).name.removesuffix("-sig")

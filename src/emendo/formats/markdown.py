@@ -29,18 +29,45 @@ _FRONT_MATTER = re.compile(
 )
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var|pre|script|style)\b", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]+")
+_TAB_STOP = re.compile(r"[^\r\n\t]+")
+_MASKED_OR_NOT = re.compile(f"({PLACEHOLDER})+|[^{PLACEHOLDER}]+")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪‣–—]|\(?(?:\d{1,3}|[a-z])[.)])\s+")
 _INDENTED_PROSE = re.compile(r"\s*[\"“(]?[A-Z][^=<>{}_\\]*[.!?][\"”’)]?\s*")
 
 
 def find_passages(text: str, markdown: bool) -> Iterator[Passage]:
     """Yield the prose in order. In plain text, an indented paragraph is not taken for code."""
-    # Stand-ins of the same length for what the parser rejects or reads as text.
+    text = _parsable(text)
+    for block in _blocks(text, markdown):
+        yield from block.passages(text)
+
+
+def find_comments(text: str) -> list[tuple[int, int]]:
+    """The spans of HTML comments, apart from those that are shown as code."""
+    return [
+        comment.span()
+        for name, value, start, end in _events(_parsable(text))
+        if name == "InlineHtml" or (name, value) == ("Start", "HtmlBlock")
+        for comment in _COMMENT.finditer(text, start, end)
+    ]
+
+
+def unmarked_passages(text: str, kind: str) -> Iterator[Passage]:
+    """The prose of one block with no markup. A row of placeholders shows as one."""
+    block = _Block(kind, [])
+    for line in _TAB_STOP.finditer(text):
+        parts = _MASKED_OR_NOT.finditer(text, *line.span())
+        block.lines.append([Run(*part.span(), part[1] or "") for part in parts])
+    return block.passages(text)
+
+
+def _parsable(text: str) -> str:
+    """Put stand-ins of the same length for what the parser rejects or reads as text."""
     text = re.sub("\r(?!\n)|^\ufeff", "\n", re.sub("[\0\ud800-\udfff]", PLACEHOLDER, text))
     if front_matter := _FRONT_MATTER.match(text):
         text = "\n" * front_matter.end() + text[front_matter.end() :]
-    for block in _blocks(text, markdown):
-        yield from block.passages(text)
+    return text
 
 
 def protect(text: str, start: int, end: int) -> Iterator[Run]:
@@ -147,6 +174,8 @@ def _blocks(text: str, markdown: bool) -> Iterator[_Block]:
             block.add_text(start - (text[start - 1 : start] == "\\"), end)
         elif name == "InlineHtml" and (code_tag := _CODE_TAG.match(value)):
             in_code_tag = not code_tag[1]
+        elif name == "InlineHtml" and value.startswith("<!--"):
+            continue
         elif name not in ("FootnoteReference", "TaskListMarker", "Rule"):
             block.lines[-1].append(Run(start, end, PLACEHOLDER))
 

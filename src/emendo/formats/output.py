@@ -6,8 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from emendo.formats.m2 import Block, TokenEdit
-from emendo.languages.english.sentences import find_sentences
+from emendo.formats.sentences import sentence_ends
+from emendo.languages.chinese.characters import split_characters
 from emendo.languages.english.words import find_words
+from emendo.languages.scripts import guess_language
 from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
 
 _KEYS = ("start", "end", "original", "replacement", "type", "confidence", "message", "alternatives")
@@ -31,20 +33,23 @@ def findings(name: str, lines: Iterable[Correction]) -> Iterator[str]:
 def by_sentence(correction: Correction) -> Iterator[Correction]:
     """Each sentence with its own edits. Two that share an edit stay together."""
     source, edits = correction.source, correction.edits
-    starts, done, position = [edit.start for edit in edits], 0, 0
+    spans, done, position = [(edit.start, edit.end) for edit in edits], 0, 0
     for paragraph in _PARAGRAPH.finditer(source):
-        for _, end in find_sentences(paragraph.group()):
+        for end in sentence_ends(paragraph.group()):
             end += paragraph.start()
-            own = edits[done : bisect_right(starts, end)]
+            own = edits[done : bisect_right(spans, (end, end))]
             if not own or own[-1].end <= end:
                 yield Correction(source[position:end], shift_edits(own, -position))
                 done, position = done + len(own), end
 
 
 def m2_block(sentence: Correction, tokenized: bool) -> str:
+    """The tokens are those given, or else words in English and characters in Chinese."""
+    chinese = guess_language([sentence.source]) == "zh"
+
     def spans(text: str) -> list[tuple[int, int]]:
-        if tokenized:
-            return [token.span() for token in re.finditer(r"\S+", text)]
+        if tokenized or chinese:
+            return list(_locate(text.split() if tokenized else split_characters(text), text))
         return [(word.start, word.end) for word in find_words(text)]
 
     source, tokens = sentence.source, spans(sentence.source)
@@ -62,5 +67,14 @@ def m2_block(sentence: Correction, tokenized: bool) -> str:
         end = max([own[-1].end, *ends[first:last]])
         text = apply_edits(source[start:end], shift_edits(own, -start))
         replacement = " ".join(text[a:b] for a, b in spans(text))
-        edits.append(TokenEdit(first, last, own[0].type, replacement))
+        if replacement or first < last:  # a change of spacing alone has no tokens
+            edits.append(TokenEdit(first, last, own[0].type, replacement))
     return str(Block([source[start:end] for start, end in tokens], edits))
+
+
+def _locate(tokens: Iterable[str], text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    for token in tokens:
+        start = text.index(token, end)
+        end = start + len(token)
+        yield start, end
