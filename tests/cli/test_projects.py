@@ -1,5 +1,6 @@
 """Folders as arguments, settings in pyproject.toml, and the pre-commit hooks."""
 
+import json
 import os
 import random
 import shutil
@@ -55,6 +56,8 @@ def test_a_folder_gives_its_prose(command, project):
         "drafts/a.md",
         "docs/old.md",
     ]
+    objects = command("check", "--format", "json", "docs").out.splitlines()
+    assert [Path(json.loads(one)["path"]).as_posix() for one in objects] == prose[1:]
     assert command("check", "--force-exclude", "drafts/a.md", "requirements.txt") == (0, "", "")
     assert command("correct", "--in-place", ".", "a.MD") == (0, "", "")
     changed = [path for path in project.glob("[!.]*/*.*") if path.read_text() == "We got it.\n"]
@@ -130,6 +133,7 @@ def test_output_saves_a_new_file_as_the_old_was_saved(command, project):
     assert command("correct", "a.txt", "-o", "b.txt") == (0, "", "")
     assert Path("b.txt").read_bytes() == "We received it.\n".encode("utf-16")
     assert Path("a.txt").read_bytes() == FAULTY.encode("utf-16")
+    command("correct", "a.txt", "-o", project).assert_refused("a file's name")
     command("correct", ".", "-o", "c.txt").assert_refused("one file")
     command("correct", "a.txt", "-o", "c.json", "--format", "json").assert_refused("--format")
 

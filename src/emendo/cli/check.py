@@ -20,7 +20,9 @@ def run(arguments: argparse.Namespace) -> int:
             if arguments.format == "json":
                 for correction, _ in result.parts:
                     found |= bool(correction.edits)
-                    sys.stdout.write(json_line(correction))
+                    sys.stdout.write(
+                        json_line(correction, result.name if session.several else None)
+                    )
                 continue
             for finding in findings(result.name, result.lines()):
                 found = True

@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
                         break
                     continue
             if result.word and not arguments.format:
-                if len(session.names) == 1 and not sys.stdout.isatty():
+                if not session.several and not sys.stdout.isatty():
                     sys.stdout.buffer.write(result.word.to_bytes(result.edits()))
                     continue
                 hint = "this is its text; --output or --in-place saves tracked changes"
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
             elif started and not ended:  # or two files' words would be glued together
                 sys.stdout.write("\n")
             started = ended = True
-            for text in _render(result, arguments):
+            for text in _render(result, arguments, session.several):
                 sys.stdout.write(text)
                 ended = text.endswith(("\n", "\r")) if text else ended
     if started and arguments.format == "html":
@@ -66,6 +66,11 @@ def _check_use(arguments: argparse.Namespace) -> None:
         arguments.output = None
     if arguments.output and (len(arguments.files) > 1 or Path(arguments.files[0]).is_dir()):
         raise InputError("--output takes one file: use --in-place for several")
+    if arguments.output and Path(arguments.output).exists() != Path(arguments.output).is_file():
+        raise InputError(f"{arguments.output}: --output needs a file's name")
+    unsaved = not (arguments.in_place or arguments.output or arguments.format)
+    if arguments.interactive and unsaved and any(map(is_word, arguments.files)):
+        raise InputError("--interactive needs --output or --in-place for a Word document")
     if arguments.output and arguments.format:
         raise InputError("--output saves the document itself: redirect what --format prints")
 
@@ -78,13 +83,13 @@ def _save(result: Result, output: str | None) -> None:
     result.save(output or result.name)
 
 
-def _render(result: Result, arguments: argparse.Namespace) -> Iterator[str]:
+def _render(result: Result, arguments: argparse.Namespace, several: bool) -> Iterator[str]:
     from emendo.formats.output import by_sentence, json_line, m2_block
 
     corrections = (correction for correction, _ in result.parts)
     match arguments.format:
         case "json":
-            return map(json_line, corrections)
+            return (json_line(one, result.name if several else None) for one in corrections)
         case "m2":
             if not result.in_lines:
                 corrections = (one for whole in corrections for one in by_sentence(whole))

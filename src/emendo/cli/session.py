@@ -68,6 +68,7 @@ class Session:
             names = list({Path(name).resolve(): name for name in names}.values())
         self._settings = {name: self._projects.settings(name) for name in names}
         self.names = names
+        self.several = len(names) > 1 or any(Path(given).is_dir() for given in arguments.files)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -17,9 +17,10 @@ _PARAGRAPH = re.compile(r"\S[^\r\n]*(?:(?:\r\n?|\n)[^\S\r\n]*\S[^\r\n]*)*")
 _OTHER_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def json_line(correction: Correction) -> str:
+def json_line(correction: Correction, path: str | None = None) -> str:
     edits = [{key: getattr(edit, key) for key in _KEYS} for edit in correction.edits]
     fields = {"source": correction.source, "corrected": correction.corrected, "edits": edits}
+    fields |= {"path": path} if path else {}
     return json.dumps(fields, ensure_ascii=False).translate(_OTHER_LINE_ENDS) + "\n"
 
 

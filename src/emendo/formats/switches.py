@@ -11,7 +11,7 @@ from emendo.text.passage import Passage, Run
 
 Span = tuple[int, int]
 
-_SWITCH = re.compile(r"emendo[ \t]*[: -][ \t]*(off|on|ignore)\b", re.IGNORECASE)
+_SWITCH = re.compile(r"emendo(?:\s*[:：-]\s*|\s+)(off|on|ignore)\b", re.IGNORECASE)
 _OPENER = re.compile(r"(?:<!--+|%+)\s*")
 _VISIBLE = re.compile(r"\S")
 

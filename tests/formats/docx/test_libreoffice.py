@@ -112,7 +112,14 @@ def test_check_and_the_printed_formats(command, essay):
     assert "\n+The beginning of the story\n" in run("correct", "--format", "diff").out
 
 
+def test_only_accepted_edits_become_changes(command, essay):
+    before = WordDocument.read(essay).text
+    assert command("correct", essay, "--interactive", "--in-place", stdin="n\ny\nq\n").status == 0
+    assert WordDocument.read(essay).text == before.replace("recieved", "received")
+
+
 def test_misuse_is_refused(command, essay, saved_by_libreoffice):
+    command("correct", essay, "--interactive").assert_refused("--output")
     command("correct", essay, "--lines", "--in-place").assert_refused(essay, "--lines")
     command("correct", essay, "-o", essay.with_suffix(".txt")).assert_refused(".docx")
     command("correct", "-o", essay, stdin="Fine.").assert_refused("cannot be a Word")
