@@ -10,6 +10,7 @@ from pathlib import Path
 from peers import with_harper
 
 from emendo import Corrector
+from emendo.correcting.rounds import Tagging
 from emendo.formats.m2 import read_m2
 from emendo.machine import usable_cpus
 from emendo.models.folder import find_model
@@ -42,7 +43,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data, model = arguments.data / "en", find_model(arguments.model)
     proposer = Proposer(Runtime.load(model, precision="int8"), usable_cpus())
-    corrector = Corrector([(proposer, model.controls)])
+    corrector = Corrector([Tagging(proposer, model.controls)])
 
     sources = [pair.source for pair in read_m2(arguments.bea_dev)]
     report("int8", "errant", corrected(corrector, sources), arguments.bea_dev)
@@ -61,7 +62,7 @@ def main() -> None:
             sources = [pair.source for pair in read_m2(reference)]
             report("int8", scorer, corrected(corrector, sources), reference)
             report("Harper", scorer, with_harper(sources), reference)
-        unseen = DevSet(list(read_m2(fce)), [], "tokenized")
+        unseen = DevSet([[pair] for pair in read_m2(fce)], [], "tokenized")
         judged = list(unseen.judged_edits(proposer, model.controls))
         for low in (0, 0.2, 0.4, 0.6, 0.8):
             if band := [pair for pair in judged if low < pair[0] <= low + 0.2]:

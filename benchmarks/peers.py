@@ -1,4 +1,4 @@
-"""Correct lines from a file with a peer: `python peers.py stock|harper IN OUT`."""
+"""Correct lines from a file with a peer: `python peers.py stock|harper IN OUT [LANGUAGE]`."""
 
 import sys
 from pathlib import Path
@@ -20,22 +20,24 @@ def with_harper(lines: list[str]) -> list[str]:
     return corrected
 
 
-def with_stock(lines: list[str]) -> list[str]:
+def with_stock(lines: list[str], language: str = "en") -> list[str]:
     """The same model, controls and rounds, run as GECToR runs: torch fp32, 32 in file order."""
     import torch
     from torch.nn.utils.rnn import pad_sequence
 
     from emendo.correcting.corrector import Corrector
+    from emendo.correcting.rounds import Tagging
     from emendo.models.folder import find_model
     from emendo.models.pieces import Pieces
-    from emendo.models.proposals import Window, propose
+    from emendo.models.proposals import Window
+    from emendo.models.proposer import PROPOSE
     from emendo.models.runtime import Tags, Words
     from emendo.networks.adapter import AdaptedLinear
     from emendo.train.recipe import Recipe
     from emendo.train.start import Start
 
     torch.set_grad_enabled(False)
-    start = Start.of(Recipe(start_from="en"))
+    start = Start.of(Recipe(start_from=language))
     tagger = start.tagger().eval()
     tagger.encoder.set_attn_implementation("sdpa")
     for layer in tagger.modules():
@@ -44,7 +46,7 @@ def with_stock(lines: list[str]) -> list[str]:
             layer.rank = 0
 
     class Stock:
-        pieces = Pieces(start.tokenizer_json())
+        pieces = Pieces(start.tokenizer_json(), language)
 
         def propose(self, sentences):
             windows = [
@@ -52,7 +54,7 @@ def with_stock(lines: list[str]) -> list[str]:
                 for shown in sentences
             ]
             batches = (windows[first : first + 32] for first in range(0, len(windows), 32))
-            return [found for batch in batches for found in propose(self, batch)]
+            return [found for batch in batches for found in PROPOSE[language](self, batch)]
 
         def tag(self, sentences):
             rows = [torch.tensor([s.pieces, s.hints, [1] * len(s.pieces)]).T for s in sentences]
@@ -67,12 +69,12 @@ def with_stock(lines: list[str]) -> list[str]:
             chances = tagger.words(torch.tensor(states), torch.tensor(inserting)).log_softmax(1)
             return Words(chances.numpy(), chances.topk(10).indices.numpy())
 
-    corrector = Corrector([(Stock(), find_model("en").controls)])
+    corrector = Corrector([Tagging(Stock(), find_model(language).controls, language)])
     return [result.corrected for result in corrector.correct_many(lines, layout="sentence")]
 
 
 if __name__ == "__main__":
-    peer, source, target = sys.argv[1:]
+    peer, source, target, *language = sys.argv[1:]
     correct = {"harper": with_harper, "stock": with_stock}[peer]
-    results = correct(Path(source).read_text("utf-8").splitlines())
+    results = correct(Path(source).read_text("utf-8").splitlines(), *language)
     Path(target).write_text("".join(f"{line}\n" for line in results), "utf-8")

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from emendo.correcting.corrector import Corrector
+from emendo.correcting.rounds import Tagging
 from emendo.languages.english.guards import allows
 from emendo.languages.english.words import find_words
 from emendo.models.folder import Controls
@@ -41,7 +42,9 @@ def corrected(text, *rules, layout="markdown", rounds=1):
                 if words[at : at + len(wanted)] == wanted:
                     yield Change(at + len(before), len(old), tuple(new), "OTHER", 0.9)
 
-    return Corrector([(Scripted(script), Controls(rounds=rounds))]).correct(text, layout=layout)
+    return Corrector([Tagging(Scripted(script), Controls(rounds=rounds))]).correct(
+        text, layout=layout
+    )
 
 
 @pytest.mark.parametrize(
@@ -140,7 +143,7 @@ def reckless(seed):
             if rng.random() < 0.3 and at + taken <= len(words) and (taken or new):
                 yield Change(at, taken, new, "OTHER", rng.uniform(0.6, 0.99))
 
-    return Corrector([(Scripted(script), Controls(rounds=3))])
+    return Corrector([Tagging(Scripted(script), Controls(rounds=3))])
 
 
 @settings(max_examples=600)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import emendo
 from emendo import InputError
 from emendo.correcting.corrector import Corrector
+from emendo.correcting.rounds import Tagging
 from emendo.models.folder import find_model
 from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime
@@ -88,7 +89,7 @@ def test_agreement_is_named_and_has_alternatives(corrector):
 
 def test_a_result_does_not_depend_on_its_batch_or_thread():
     model = find_model("en")
-    forgetful = Corrector([(Proposer(Runtime.load(model), 2, remembered=0), model.controls)])
+    forgetful = Corrector([Tagging(Proposer(Runtime.load(model), 2, remembered=0), model.controls)])
     words = "cat dog man idea car book town plan".split()
     texts = [text for text, _ in FIXED] + [
         f"This {a} have a {b}s." for a in words for b in words[:3]
@@ -107,14 +108,18 @@ def test_a_repeated_sentence_is_run_once(monkeypatch):
     runtime = Runtime.load(model)
     tag = runtime.tag
     monkeypatch.setattr(runtime, "tag", lambda batch: seen.extend(batch) or tag(batch))
-    result = Corrector([(Proposer(runtime, 1), model.controls)]).correct("We recieved it. " * 50)
+    result = Corrector([Tagging(Proposer(runtime, 1), model.controls)]).correct(
+        "We recieved it. " * 50
+    )
     assert len(result.edits) == 50
     assert len(seen) == 2  # the sentence, and its correction
 
 
 def test_memory_is_flat_over_many_calls():
     model = find_model("en")
-    corrector = Corrector([(Proposer(Runtime.load(model), 1, remembered=50), model.controls)])
+    corrector = Corrector(
+        [Tagging(Proposer(Runtime.load(model), 1, remembered=50), model.controls)]
+    )
 
     def blocks_after(calls, first):
         for call in range(calls):  # 200 new sentences in each 5,000 calls

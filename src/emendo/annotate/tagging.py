@@ -7,9 +7,10 @@ from rapidfuzz.distance import OSA, Indel
 
 from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.rules import one_word_changes, two_word_changes
-from emendo.languages.english.words import Word, find_words
+from emendo.languages.english.words import find_words
 from emendo.text.edit import Correction
 from emendo.text.tags import UNCORRECTED, Operation, category_of
+from emendo.text.word import Word
 
 _LARGEST_TABLE = 2_500  # cells; a larger rewrite teaches nothing, and is left unlabelled
 

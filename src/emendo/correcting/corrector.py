@@ -8,19 +8,13 @@ from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 from emendo.correcting.preferences import Preferences
-from emendo.correcting.rounds import Sentence, correct_sentences
-from emendo.errors import InputError, ModelError
-from emendo.formats.layouts import Layout, find_passages
-from emendo.languages.english.sentences import find_sentences
-from emendo.languages.english.words import find_words
-from emendo.machine import usable_cpus
-from emendo.models.folder import Controls, find_model
-from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime
+from emendo.correcting.sentence import Sentence, find_sentences
+from emendo.correcting.systems import System, load_systems
+from emendo.errors import InputError
+from emendo.formats.layouts import Layout
 from emendo.text.edit import Correction, Edit
 from emendo.vote.majority import vote
 
-MAX_CHARACTERS = 50_000_000
 # Sentences are gathered up to this many words, so that batches fill and memory stays flat.
 _CHUNK_WORDS = 40_000
 _CHUNK_TEXTS = 4_000
@@ -46,10 +40,12 @@ class _Text:
 
 
 class Corrector:
-    """One model, or several that vote. Safe to share between threads."""
+    """A model for each language, or several that vote. Safe to share between threads."""
 
-    def __init__(self, members: Sequence[tuple[Proposer, Controls]]) -> None:
-        self._members = members
+    def __init__(self, systems: Sequence[System]) -> None:
+        self._systems: dict[str, list[System]] = {}
+        for system in systems:
+            self._systems.setdefault(system.language, []).append(system)
 
     @classmethod
     def load(
@@ -59,20 +55,15 @@ class Corrector:
         device: str | None = None,
         precision: str | None = None,
     ) -> "Corrector":
-        """Load shipped models by name, or model folders. The default is `en`."""
-        if threads is not None and threads < 1:
-            raise InputError(f"the number of threads must be 1 or more, not {threads}")
-        members = []
-        for model in [find_model(name) for name in models or ["en"]]:
-            if model.language != "en":
-                raise ModelError(f"{model.path}: the language {model.language} is not supported")
-            proposer = Proposer(Runtime.load(model, device, precision), threads or usable_cpus())
-            members.append((proposer, model.controls))
-        return cls(members)
+        """Load shipped models by name, or model folders. The default is `en` and `zh`.
+
+        With models for both languages, each waits for the first sentence in its own.
+        """
+        return cls(load_systems(models, threads, device, precision))
 
     @property
     def languages(self) -> tuple[str, ...]:
-        return ("en",)
+        return tuple(self._systems)
 
     def correct(self, text: str, **options: Unpack[Options]) -> Correction:
         return next(self.correct_many([text], **options))
@@ -89,12 +80,14 @@ class Corrector:
         if (lang := options.pop("lang", "auto")) not in ("auto", *self.languages):
             raise InputError(f"no model is loaded for {lang}: try {', '.join(self.languages)}")
         preferences = Preferences(**options)  # type: ignore[misc]
-        return self._stream(texts, layout, preferences, progress or (lambda _: None))
+        languages = self.languages if lang == "auto" else (lang,)
+        return self._stream(texts, layout, languages, preferences, progress or (lambda _: None))
 
     def _stream(
         self,
         texts: Iterable[str],
         layout: Layout,
+        languages: Sequence[str],
         preferences: Preferences,
         progress: Callable[[int], object],
     ) -> Iterator[Correction]:
@@ -119,7 +112,7 @@ class Corrector:
 
         for source in texts:
             text = _Text(source)
-            for sentence in _sentences(source, layout):
+            for sentence in find_sentences(source, layout, languages):
                 chunk.append((text, sentence))
                 words += len(sentence.words)
                 if words >= _CHUNK_WORDS:
@@ -130,29 +123,15 @@ class Corrector:
         yield from finish()
 
     def _edits(self, sentences: list[Sentence], preferences: Preferences) -> Iterator[list[Edit]]:
-        found = [correct_sentences(sentences, *member, preferences) for member in self._members]
-        for systems in zip(*found, strict=True):
-            yield [
-                edit
-                for edit in (vote(systems) if len(systems) > 1 else systems[0])
-                if edit.confidence == 1
-                or (
-                    edit.confidence >= preferences.min_confidence
-                    and not preferences.ignores(edit.type)
-                )
-            ]
-
-
-def _sentences(text: str, layout: Layout) -> Iterator[Sentence]:
-    if not isinstance(text, str):
-        raise TypeError(f"expected text as str, not {type(text).__name__}")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"a text may have {MAX_CHARACTERS:,} characters: give it in parts")
-    for passage in find_passages(text, layout):
-        whole = layout in ("sentence", "tokenized")
-        for start, end in [(0, len(passage.text))] if whole else find_sentences(passage.text):
-            if words := list(find_words(passage.text[start:end], start)):
-                yield Sentence(passage, words, first=not passage.text[: min(start, 80)].strip())
+        found = {}
+        for language in {sentence.language for sentence in sentences}:
+            own = [sentence for sentence in sentences if sentence.language == language]
+            edits = [system.edits(own, preferences) for system in self._systems[language]]
+            found[language] = zip(*edits, strict=True)
+        for sentence in sentences:
+            systems = next(found[sentence.language])
+            elected = vote(systems) if len(systems) > 1 else systems[0]
+            yield [edit for edit in elected if preferences.wants(edit)]
 
 
 @cache
@@ -161,5 +140,5 @@ def _default() -> Corrector:
 
 
 def correct(text: str, **options: Unpack[Options]) -> Correction:
-    """Correct a text with the `en` model, which is loaded on the first call."""
+    """Correct a text with the shipped models, each of which is loaded when first needed."""
     return _default().correct(text, **options)

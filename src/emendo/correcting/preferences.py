@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from emendo.correcting.draft import Draft
 from emendo.errors import InputError
-from emendo.languages.english.words import find_words, match_case
+from emendo.languages.english.words import match_case
+from emendo.languages.writing import WRITINGS
 from emendo.text.change import Change, Phrase
+from emendo.text.edit import Edit
 from emendo.text.tags import CATEGORIES
 
 _TYPES = {
@@ -26,11 +28,8 @@ class Preferences:
         ignore: Iterable[str] = (),
         min_confidence: float = 0.0,
     ) -> None:
-        self._phrases: dict[Phrase, str | None] = {
-            **{_folded(wrong): right for wrong, right in (replace or {}).items()},
-            **{_folded(phrase): None for phrase in _several(keep)},
-        }
-        self._sizes = sorted({len(phrase) for phrase in self._phrases if phrase}, reverse=True)
+        self._rules: dict[str, str | None] = {**(replace or {}), **dict.fromkeys(_several(keep))}
+        self._by_language: dict[str, tuple[dict[Phrase, str | None], list[int]]] = {}
         self._ignored = {name.strip().upper() for name in _several(ignore)}
         if unknown := self._ignored - _TYPES:
             raise InputError(f"{min(unknown)} is not an error type: try {', '.join(CATEGORIES)}")
@@ -47,23 +46,40 @@ class Preferences:
             for last in range(first + 1, len(parts) + 1)
         )
 
-    def prepare(self, draft: Draft) -> None:
+    def wants(self, edit: Edit) -> bool:
+        own = edit.confidence == 1  # a model is never certain
+        return own or (edit.confidence >= self.min_confidence and not self.ignores(edit.type))
+
+    def prepare(self, draft: Draft, language: str) -> None:
         """Make the writer's replacements, and lock them and the kept words against the model."""
-        for at, size, right in reversed(list(self._matches(draft.words))):
+        for at, size, right in reversed(list(self._matches(draft.words, language))):
             if right is not None:
                 old = draft.words[at : at + size]
                 size = draft.dictate(Change(at, size, _as_written(right, old[0]), "OTHER"))
             draft.locks[at : at + size] = [object()] * size
 
-    def _matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, str | None]]:
-        folded = tuple(map(_fold, words)) if self._sizes else ()
+    def _matches(
+        self, words: Sequence[str], language: str
+    ) -> Iterator[tuple[int, int, str | None]]:
+        known, sizes = self._phrases(language)
+        folded = tuple(map(_fold, words)) if sizes else ()
         at = 0
         while at < len(folded):
-            phrases = (folded[at : at + size] for size in self._sizes)
-            found = next((phrase for phrase in phrases if phrase in self._phrases), ())
+            phrases = (folded[at : at + size] for size in sizes)
+            found = next((phrase for phrase in phrases if phrase in known), ())
             if found:
-                yield at, len(found), self._phrases[found]
+                yield at, len(found), known[found]
             at += len(found) or 1
+
+    def _phrases(self, language: str) -> tuple[dict[Phrase, str | None], list[int]]:
+        """The rules as a language splits them, with the kept ones last, and their lengths."""
+        if language not in self._by_language:
+            rules = sorted(self._rules.items(), key=lambda rule: rule[1] is None)
+            split = WRITINGS[language].split
+            known = {tuple(map(_fold, split(phrase))): right for phrase, right in rules}
+            sizes = sorted({len(phrase) for phrase in known if phrase}, reverse=True)
+            self._by_language[language] = known, sizes
+        return self._by_language[language]
 
 
 def _as_written(right: str, wrong: str) -> Phrase:
@@ -72,10 +88,6 @@ def _as_written(right: str, wrong: str) -> Phrase:
 
 def _several(values: Iterable[str]) -> Iterable[str]:
     return [values] if isinstance(values, str) else values
-
-
-def _folded(phrase: str) -> Phrase:
-    return tuple(_fold(word.text) for word in find_words(phrase))
 
 
 def _fold(word: str) -> str:

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from emendo.errors import InputError
 from emendo.formats.files import decode, numbered_lines
-from emendo.languages.english.sentences import find_sentences
+from emendo.languages.writing import ENGLISH, Writing
 from emendo.text.edit import Correction
 
 
-def read_prose(path: Path, members: str = "*") -> Iterator[Correction]:
+def read_prose(path: Path, members: str = "*", writing: Writing = ENGLISH) -> Iterator[Correction]:
     """Yield the whole sentences. `members` is a pattern for the files to read in an archive."""
     try:
         for name, data in _contents(path, members):
             for _, paragraph in numbered_lines(decode(data, name)):
-                for start, end in find_sentences(paragraph):
-                    if paragraph[end - 1] in '.!?"”':
+                for start, end in writing.find_sentences(paragraph):
+                    if paragraph[end - 1] in '.!?"”。！？」':
                         yield Correction(paragraph[start:end])
     except (lzma.LZMAError, tarfile.TarError, EOFError) as error:
         raise InputError(f"{path}: the archive is damaged") from error

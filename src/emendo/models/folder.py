@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import math
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from emendo.errors import ModelError, first_line
 from emendo.formats.files import atomic
+from emendo.languages.writing import WRITINGS
+from emendo.text.change import Change
 
 FORMAT = 1
 SETTINGS, WEIGHTS, CARD, TOKENIZER = (
@@ -34,6 +37,17 @@ class Controls:
     confidence_slope: float = 1.0
     """With the offset, turns the log odds of an edit into the log odds that it is right."""
     confidence_offset: float = 0.0
+
+    def passes(self, change: Change) -> bool:
+        beats_keeping = change.chance > change.keep_chance + self.keep_bias
+        return beats_keeping and change.chance >= self.min_edit_probability
+
+    def confidence(self, chance: float) -> float:
+        """How often an edit of this chance is right. Only the writer's own edits reach 1."""
+        if chance >= 1:
+            return 1.0
+        odds = self.confidence_slope * math.log(chance / (1 - chance)) + self.confidence_offset
+        return min(round(1 / (1 + math.exp(-odds)), 4), 0.9999)
 
 
 @dataclass(frozen=True)
@@ -78,7 +92,7 @@ def sha256_of(path: Path) -> str:
 
 def find_model(name: str | Path, language: str = "en") -> ModelFolder:
     """Open a shipped model by name, a model folder, or a bundle's model for a language."""
-    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{SETTINGS}"))
+    shipped = shipped_names()
     path = SHIPPED / name if name in shipped else Path(name).expanduser()
     if not path.is_dir():
         raise ModelError(f"{name}: not a model folder, nor a shipped model ({', '.join(shipped)})")
@@ -96,11 +110,25 @@ def find_model(name: str | Path, language: str = "en") -> ModelFolder:
         raise ModelError(f"{path / SETTINGS}: {first_line(error)}") from error
 
 
+def find_models(name: str | Path) -> list[ModelFolder]:
+    """The one model that a name means, or a bundle's model for each language."""
+    held = [Path(name).expanduser() / code for code in WRITINGS]
+    if name not in shipped_names() and all((path / SETTINGS).exists() for path in held):
+        return [find_model(path) for path in held]
+    return [find_model(name)]
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{SETTINGS}"))
+
+
 def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
     if settings["format"] != FORMAT or settings["kind"] != "tagger":
         raise ValueError(
             f"a {settings['kind']} in format {settings['format']} needs a newer Emendo"
         )
+    if settings["language"] not in WRITINGS:
+        raise ValueError(f"the language {settings['language']} is not supported")
     base, controls = Base(**settings["base"]), Controls(**settings["controls"])
     for control in fields(controls):
         if not isinstance(getattr(controls, control.name), int | type(control.default)):

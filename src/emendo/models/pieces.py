@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from emendo.languages.english.lexicon import lexicon
+from emendo.languages.writing import WRITINGS
 
 MAX_PIECES = 128  # in one input, with the two markers
 MAX_WORD_PIECES = 8
@@ -32,7 +32,8 @@ class Encoded(NamedTuple):
 class Pieces:
     """A base model's tokenizer, applied word by word."""
 
-    def __init__(self, tokenizer_json: str) -> None:
+    def __init__(self, tokenizer_json: str, language: str = "en") -> None:
+        self.writing = WRITINGS[language]
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -40,6 +41,7 @@ class Pieces:
         self._opening, self._closing = markers[:-1], markers[-1]
         self._stand_in = self._tokenizer.encode(" *", add_special_tokens=False).ids
         self.of_word = lru_cache(maxsize=100_000)(self._of_word)
+        self.classes_of = lru_cache(maxsize=2_000)(self._classes_of)
         self.word_of = lru_cache(maxsize=None)(self._word_of)
 
     def encode(self, words: Iterable[tuple[str, bool]]) -> Encoded:
@@ -70,12 +72,17 @@ class Pieces:
         """The word head's class for a word."""
         return self.of_word(word, word[0].isalnum())[0][0]
 
+    def _classes_of(self, words: frozenset[str]) -> tuple[list[str], list[int]]:
+        """The words that are each a class of the word head, and those classes."""
+        named = sorted(word for word in words if self.word_of(self.first_piece(word)) == word)
+        return named, [self.first_piece(word) for word in named]
+
     def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
-        text = " " * spaced + word[:100].encode(errors="replace").decode()
+        text = " " * spaced + self.writing.as_encoded(word[:100]).encode(errors="replace").decode()
         pieces = self._tokenizer.encode(text, add_special_tokens=False).ids[:MAX_WORD_PIECES]
         pieces = pieces or self._stand_in  # some tokenizers drop invisible characters
         hint = Hint.PLAIN
-        if lexicon().is_unknown(word):
+        if self.writing.is_unknown(word):
             hint = Hint.UNKNOWN if word.islower() else Hint.UNKNOWN_CAPITALISED
         return pieces, [hint.value] + [Hint.CONTINUED.value] * (len(pieces) - 1)
 
@@ -86,4 +93,4 @@ class Pieces:
         word = self._tokenizer.decode([piece]).strip()
         if not word or self.of_word(word, word[0].isalnum())[0] != [piece]:
             return None
-        return word if word in lexicon() or word in list(",.;:!?'-") else None
+        return word if self.writing.is_writable(word) else None

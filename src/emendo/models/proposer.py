@@ -8,15 +8,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from emendo.models import character_proposals, word_proposals
 from emendo.models.pieces import MAX_PIECES
-from emendo.models.proposals import Proposals, Window, propose
+from emendo.models.proposals import Proposals, Window
 from emendo.models.runtime import Runtime
+from emendo.text.change import Change
 from emendo.text.passage import PLACEHOLDER
 
 Shown = tuple[tuple[str, bool], ...]  # each word, and whether a space comes before it
 _BATCH_PIECES = {"cpu": 384, "cuda": 16_384}
 _OVERLAP = 24  # words
 _STAND_IN = "X"
+PROPOSE = {"en": word_proposals.propose, "zh": character_proposals.propose}
 
 
 class Proposer:
@@ -42,7 +45,7 @@ class Proposer:
         with self._lock:
             found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
         batches = list(self._batches([part for part in keys if part not in found]))
-        run = partial(propose, self._runtime)
+        run = partial(PROPOSE[self._runtime.pieces.writing.code], self._runtime)
         windows = [list(batch.values()) for batch in batches]
         if self._threads > 1 and len(batches) > 1:
             pool = ThreadPoolExecutor(self._threads)
@@ -83,10 +86,11 @@ def _join(spans: list[tuple[int, int]], found: list[Proposals]) -> Proposals:
     if len(found) == 1:
         return found[0]
     cuts = [0, *((end + start) // 2 for (_, end), (start, _) in pairwise(spans)), spans[-1][1] + 1]
-    changes = [
-        replace(change, at=start + change.at)
-        for (start, _), (first, last), own in zip(spans, pairwise(cuts), found, strict=True)
-        for change in own.changes
-        if first <= start + change.at < last
-    ]
-    return Proposals(tuple(changes), max(own.error_chance for own in found))
+    changes: list[Change] = []
+    doubts: list[tuple[float, float]] = []
+    for (start, _), (first, last), own in zip(spans, pairwise(cuts), found, strict=True):
+        changes += [
+            replace(c, at=start + c.at) for c in own.changes if first <= start + c.at < last
+        ]
+        doubts += [(start + at, chance) for at, chance in own.doubts if first <= start + at < last]
+    return Proposals(tuple(changes), max(own.error_chance for own in found), tuple(doubts))

@@ -1,6 +1,7 @@
 """Run a model's graphs with ONNX Runtime."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from emendo.models.pieces import Encoded, Pieces
 
 Floats = NDArray[np.float32]
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_NO_CUDA = "CUDA cannot be used: it needs a GPU and onnxruntime-gpu"
 
 
 class Tags(NamedTuple):
@@ -37,14 +39,14 @@ class Words(NamedTuple):
 class Runtime:
     """A loaded model. Each call runs on one thread, and calls may run side by side."""
 
-    def __init__(self, built: Path, device: str = "cpu") -> None:
+    def __init__(self, built: Path, language: str, device: str = "cpu") -> None:
         providers = [_CUDA] * (device == "cuda") + [_CPU]
         try:
             options = session_options(built)
             self._tags, self._words = (
                 onnxruntime.InferenceSession(built / name, options, providers) for name in GRAPHS
             )
-            self.pieces = Pieces((built / TOKENIZER).read_text("utf-8"))
+            self.pieces = Pieces((built / TOKENIZER).read_text("utf-8"), language)
         except Exception as error:  # neither library has a base class of its own
             raise ModelError(f"the network cannot be loaded: {first_line(error)}") from error
         self.device = "cuda" if _CUDA in self._tags.get_providers() else "cpu"
@@ -54,20 +56,16 @@ class Runtime:
         cls, model: ModelFolder, device: str | None = None, precision: str | None = None
     ) -> "Runtime":
         """By default fp16 on a CUDA device where one works, and else int8 on the CPU."""
-        if device not in (None, "cpu", "cuda"):
-            raise InputError(f"the device must be cpu or cuda, not {device}")
-        if precision not in (None, "int8", "fp16", "fp32"):
-            raise InputError(f"the precision must be int8, fp16 or fp32, not {precision}")
-        if device == "cuda" and precision == "int8":
-            raise InputError("int8 runs on the CPU: use fp16 or fp32 on CUDA")
+        check_hardware(device, precision)
+        load = partial(cls, language=model.language)
         if device != "cpu" and precision != "int8":
             if _CUDA in onnxruntime.get_available_providers():
-                runtime = load_built(model, precision or "fp16", lambda built: cls(built, "cuda"))
+                runtime = load_built(model, precision or "fp16", partial(load, device="cuda"))
                 if runtime.device == "cuda":
                     return runtime
             if device == "cuda":
-                raise InputError("CUDA cannot be used: it needs a GPU and onnxruntime-gpu")
-        return load_built(model, precision or "int8", cls)
+                raise InputError(_NO_CUDA)
+        return load_built(model, precision or "int8", load)
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags:
         """Tag sentences that all have the same number of pieces."""
@@ -77,6 +75,17 @@ class Runtime:
 
     def name_words(self, states: Floats, inserting: NDArray[Any]) -> Words:
         return Words(*self._words.run(None, {"states": states, "inserting": inserting}))
+
+
+def check_hardware(device: str | None, precision: str | None) -> None:
+    if device not in (None, "cpu", "cuda"):
+        raise InputError(f"the device must be cpu or cuda, not {device}")
+    if precision not in (None, "int8", "fp16", "fp32"):
+        raise InputError(f"the precision must be int8, fp16 or fp32, not {precision}")
+    if device == "cuda" and precision == "int8":
+        raise InputError("int8 runs on the CPU: use fp16 or fp32 on CUDA")
+    if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
+        raise InputError(_NO_CUDA)
 
 
 def session_options(built: Path) -> Any:

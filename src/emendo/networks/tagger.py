@@ -1,31 +1,18 @@
 """The tagger: a pretrained encoder with heads for operations, words and error types."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from contextlib import nullcontext
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from emendo.networks.adapter import AdaptedLinear, adapt
+from emendo.networks.batch import IGNORED, Batch, summed_loss
+from emendo.networks.vocabulary_head import VocabularyHead
 from emendo.text.tags import CATEGORIES, Operation
 
 HINTS = 4  # the values of `models.pieces.Hint`
-IGNORED = -100
-
-
-class Batch(NamedTuple):
-    """Sentences of one length. Labels stand at the first piece of each word."""
-
-    pieces: Tensor
-    hints: Tensor
-    operations: Tensor
-    """A bit for each operation that gives the right result; 0 where there is no label."""
-    insertions: Tensor
-    """Whether a word is missing before this one."""
-    words: Tensor
-    """The first pieces of the replacing and the inserted word."""
-    categories: Tensor
-    """The error types of the operation and the insertion."""
 
 
 class WordHead(nn.Module):
@@ -64,32 +51,47 @@ class WordHead(nn.Module):
 
 
 class Tagger(nn.Module):
-    """Built on any Hugging Face masked language model. Rank 0 trains all its weights."""
+    """Built on any Hugging Face masked language model. Rank 0 trains all its weights.
 
-    def __init__(self, masked_model: Any, rank: int) -> None:
+    With a vocabulary of tags it has GECToR's head in place of its own.
+    """
+
+    def __init__(self, masked_model: Any, rank: int, vocabulary: Tensor | None = None) -> None:
         super().__init__()
-        self.rank = rank
-        self.words = WordHead(masked_model)
+        self.rank, self.frozen = rank, False
+        width, decoder = masked_model.config.hidden_size, masked_model.get_output_embeddings()
+        self.words = (
+            WordHead(masked_model)
+            if vocabulary is None
+            else VocabularyHead(width, decoder.out_features, vocabulary)
+        )
         self.encoder = masked_model.base_model
         if rank:
             adapt(self.encoder, rank)
-        self.hints = nn.Embedding(HINTS, self.words.decoder.weight.shape[1])
+        self.hints = nn.Embedding(HINTS, decoder.in_features)
         nn.init.zeros_(self.hints.weight)
+        if vocabulary is not None:
+            return
         self.sizes = [len(Operation), 2, len(CATEGORIES), len(CATEGORIES)]
-        self.tags = nn.Linear(2 * masked_model.config.hidden_size, sum(self.sizes))
+        self.tags = nn.Linear(2 * width, sum(self.sizes))
         with torch.no_grad():  # most words are right
             self.tags.bias[Operation.KEEP] = 5.0
             self.tags.bias[len(Operation)] = 3.0
 
-    def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
-        """Logits for operations, insertions and the type of each, then the word head's input.
+    def encode(self, pieces: Tensor, hints: Tensor) -> Tensor:
+        """Sentences in a batch have one length, so there is no padding and no mask."""
+        with torch.no_grad() if self.frozen else nullcontext():
+            embedded = self.encoder.get_input_embeddings()(pieces) + self.hints(hints)
+            hidden: Tensor = self.encoder(inputs_embeds=embedded).last_hidden_state
+        return hidden
 
-        Sentences in a batch have one length, so there is no padding and no mask.
-        """
-        embedded = self.encoder.get_input_embeddings()(pieces) + self.hints(hints)
-        hidden = self.encoder(inputs_embeds=embedded).last_hidden_state
+    def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
+        """Logits for operations, insertions and the type of each, then the word head's input."""
+        hidden = self.encode(pieces, hints)
         previous = torch.cat([hidden[:, :1], hidden[:, :-1]], dim=1)
         states = torch.cat([previous, hidden], dim=2)
+        if isinstance(self.words, VocabularyHead):
+            return *self.words.regrouped(hidden), states
         return *self.tags(states).split(self.sizes, dim=2), states
 
     def measure_inputs(self, batches: Iterable[Batch]) -> dict[str, Tensor]:
@@ -124,6 +126,8 @@ class TaggingLoss(nn.Module):
         self.tagger, self.type_weight, self.word_weight = tagger, type_weight, word_weight
 
     def forward(self, batch: Batch) -> Tensor:
+        if isinstance(head := self.tagger.words, VocabularyHead):
+            return head.loss(self.tagger.encode(batch.pieces, batch.hints), batch)
         operations, insertions, *types, states = self.tagger(batch.pieces, batch.hints)
         labelled = batch.operations > 0
         # `walk` to `walked` is both PAST and PARTICIPLE, so their probabilities are added up.
@@ -131,14 +135,8 @@ class TaggingLoss(nn.Module):
         wrong = (batch.operations[labelled].unsqueeze(1) & bits) == 0
         chances = operations[labelled].float().log_softmax(dim=1)
         loss: Tensor = -chances.masked_fill(wrong, -torch.inf).logsumexp(dim=1).sum()
-        loss = loss + _summed_loss(insertions, batch.insertions)
-        loss = loss + self.type_weight * _summed_loss(torch.stack(types, dim=2), batch.categories)
+        loss = loss + summed_loss(insertions, batch.insertions)
+        loss = loss + self.type_weight * summed_loss(torch.stack(types, dim=2), batch.categories)
         row, column, kind = (batch.words != IGNORED).nonzero(as_tuple=True)
         words = self.tagger.words(states[row, column], kind == 1)
-        return loss + self.word_weight * _summed_loss(words, batch.words[row, column, kind])
-
-
-def _summed_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    return nn.functional.cross_entropy(
-        logits.flatten(0, -2).float(), labels.flatten(), ignore_index=IGNORED, reduction="sum"
-    )
+        return loss + self.word_weight * summed_loss(words, batch.words[row, column, kind])

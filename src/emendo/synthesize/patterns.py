@@ -2,10 +2,10 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from emendo.annotate.tagging import changed_stretches
-from emendo.languages.english.words import find_words
+from emendo.languages.writing import ENGLISH
 from emendo.text.change import Phrase
 from emendo.text.edit import Correction
 
@@ -16,13 +16,14 @@ _LONGEST = 3
 class Patterns:
     """Rewrites of right phrases into wrong ones, each with its rate in a sample."""
 
-    def __init__(self, sample: Iterable[Correction]) -> None:
+    def __init__(
+        self, sample: Iterable[Correction], split: Callable[[str], list[str]] = ENGLISH.split
+    ) -> None:
         errors: Counter[tuple[Phrase, Phrase]] = Counter()
         phrases: Counter[Phrase] = Counter()
         for correction in sample:
             wrong, right = (
-                (START, *(word.text for word in find_words(text)))
-                for text in (correction.source, correction.corrected)
+                (START, *split(text)) for text in (correction.source, correction.corrected)
             )
             for size in range(1, _LONGEST + 1):
                 phrases.update(right[at : at + size] for at in range(len(right) - size + 1))

@@ -26,6 +26,11 @@ class Correction:
     source: str
     edits: tuple[Edit, ...] = ()
 
+    @classmethod
+    def between(cls, source: str, target: str) -> "Correction":
+        """A pair of texts, as one edit of the whole."""
+        return cls(source, (Edit(0, len(source), target),) if source != target else ())
+
     @property
     def corrected(self) -> str:
         return apply_edits(self.source, self.edits)

@@ -44,3 +44,21 @@ class Passage:
         span = self.text[start:end]
         length = self.source_span(end - 1)[1] - self.source_span(start)[0]
         return length == len(span) and PLACEHOLDER not in span and span.splitlines() == [span]
+
+    def can_replace(self, start: int, end: int, replacement: str) -> bool:
+        """A deletion must leave something in the passage, and between two pieces of markup."""
+        if not self.is_unbroken(start, end):
+            return False
+        open_before = start and self.is_unbroken(start - 1, end)
+        open_after = end < len(self.text) and self.is_unbroken(start, end + 1)
+        return bool(replacement or open_before or open_after)
+
+    def in_document(self, start: int, end: int, replacement: str) -> tuple[int, int]:
+        """Where an edit of `text` stands in the document."""
+        if start < end:
+            return self.source_span(start)[0], self.source_span(end - 1)[1]
+        # An insertion keeps to the space beside it, and so stays outside links and emphasis.
+        spaced = start and self.text[start - 1] in " \t" and replacement
+        after_previous = start == len(self.text) or spaced
+        at = self.source_span(start - 1)[1] if after_previous else self.source_span(start)[0]
+        return at, at

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterator
 
-_CHUNK = re.compile(r"`[^`]+`|[^\s`]+")
+from emendo.text.han import FULL_WIDTH, HAN
+
+# Chinese has no spaces, so it ends a chunk, unless it is part of a path: `资料/报告.txt`.
+_CHUNK = re.compile(
+    rf"""`[^`]+` | (?: [^\s`{HAN}{FULL_WIDTH}]++ | (?<=[/\\=_]) [{HAN}]++
+    | (?<![{HAN}]) [{HAN}]++ (?=[/\\_]|\.[a-z]) )++""",
+    re.VERBOSE,
+)
 _OPENERS, _CLOSERS = "(\"'“‘", ".,;:!?)\"'”’"
 _NOT_PROSE = re.compile(
     r"""[`_\\=<>{}|~^@#*\[\]] | :// | :: | \(\) | ^--?\w | ^[$%:][A-Za-z]

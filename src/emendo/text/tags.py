@@ -23,6 +23,9 @@ class Operation(IntEnum):
     SPLIT = 14  # alot -> a lot
     MERGE = 15  # with the next word: every thing -> everything
     SWAP = 16  # with the next word
+    # Chinese swaps whole phrases: a run of the first of these with the run of the second after it.
+    MOVE_LATER = SWAP
+    MOVE_EARLIER = MERGE
 
 
 TWO_WORD_OPERATIONS = (Operation.MERGE, Operation.SWAP)

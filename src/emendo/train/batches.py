@@ -8,13 +8,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from emendo.annotate.character_tags import tag_characters
 from emendo.annotate.tagging import Tag, tag_words
 from emendo.models.pieces import MAX_PIECES, Pieces
-from emendo.networks.tagger import IGNORED, Batch
+from emendo.networks.batch import IGNORED, Batch
 from emendo.text.edit import Correction
 from emendo.text.tags import CATEGORIES
 
 Rows = NDArray[np.int32]  # the fields of `Batch` side by side, for each piece
+_TAGS = {"en": tag_words, "zh": tag_characters}
 _UNLABELLED = (0, *[IGNORED] * 5)
 
 
@@ -41,7 +43,7 @@ def as_batch(rows: Rows, device: torch.device) -> Batch:
 
 def _examples(correction: Correction, pieces: Pieces) -> Iterator[Rows]:
     """One example, or several for a sentence that is too long."""
-    words, tags = tag_words(correction)
+    words, tags = _TAGS[pieces.writing.code](correction)
     shown = [(word.text, word.spaced) for word in words]
     for start, end in pieces.windows(shown, MAX_PIECES, overlap=0):
         encoded = pieces.encode(shown[start:end])

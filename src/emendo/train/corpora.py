@@ -2,23 +2,24 @@
 
 import glob
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
+from emendo.annotate.character_tags import in_steps
 from emendo.errors import InputError
-from emendo.formats.essays import read_essays
-from emendo.formats.m2 import read_m2
+from emendo.formats.chinese.confusion_lists import read_confusions
+from emendo.formats.corpora import read_corpus
 from emendo.formats.misspellings import read_misspellings
-from emendo.formats.prose import read_prose
-from emendo.formats.tsv import read_tsv
+from emendo.languages.chinese.script import as_simplified
+from emendo.synthesize.chinese import ChineseCorrupter, segment
 from emendo.synthesize.english import Corrupter
 from emendo.synthesize.patterns import Patterns
 from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
+from emendo.text.overlap import Overlap
 from emendo.text.tags import UNCORRECTED
 from emendo.train.recipe import Recipe, Source, Stage
-
-_READERS = {".m2": read_m2, ".json": read_essays, ".jsonl": read_essays, ".tsv": read_tsv}
 
 
 class Corpora:
@@ -27,16 +28,17 @@ class Corpora:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._recipe, self._folder = recipe, folder
         self._read: dict[tuple[Path, str], list[Correction]] = {}
+        self._usable: dict[tuple[str, str], list[Correction]] = {}
 
     def check(self) -> None:
         """Read every file now, so that a bad one does not end a run that is hours old."""
         noise, dev = self._recipe.noise, self._recipe.dev
         sources = [source for stage in self._recipe.stages for source in stage.data]
-        self.find(*(source.path for source in sources), *noise.misspellings)
+        self.find(*(source.path for source in sources), *noise.misspellings, *noise.words_like)
         self.read(*dev.paths, *dev.false_alarm_paths, *noise.errors_like)
         for source in sources:
-            if not self.read(source.path, members=source.members):
-                raise InputError(f"{self._folder / source.path}: it holds no sentences")
+            if not self.usable(source.path, source.members):
+                raise InputError(f"{self._folder / source.path}: it holds no sentences to train on")
 
     def find(self, *patterns: str) -> list[Path]:
         paths = []
@@ -50,13 +52,35 @@ class Corpora:
         corrections = []
         for path in self.find(*patterns):
             if (path, members) not in self._read:
-                self._read[path, members] = list(_read_file(path, members))
+                self._read[path, members] = list(read_corpus(path, self._recipe.language, members))
             corrections += self._read[path, members]
         return corrections
 
+    def usable(self, pattern: str, members: str = "*") -> list[Correction]:
+        """The sentences that overlap with no held-out set on either side."""
+        if not self._recipe.held_out:
+            return self.read(pattern, members=members)
+        if (pattern, members) not in self._usable:
+            self._usable[pattern, members] = [
+                one
+                for one in self.read(pattern, members=members)
+                if not any(text in self._held_out for text in self._sides(one))
+            ]
+        return self._usable[pattern, members]
+
+    @cached_property
+    def _held_out(self) -> Overlap:
+        return Overlap(
+            text for one in self.read(*self._recipe.held_out) for text in self._sides(one)
+        )
+
+    def _sides(self, correction: Correction) -> Iterable[str]:
+        texts = {correction.source, correction.corrected}
+        return map(as_simplified, texts) if self._recipe.language == "zh" else texts
+
     def epoch(self, stage: Stage, rng: random.Random) -> Iterator[Correction]:
         for source in stage.data:
-            pool = self.read(source.path, members=source.members)
+            pool = self.usable(source.path, source.members)
             if source.erroneous_only:
                 pool = [one for one in pool if one.corrected.split() != one.source.split()]
             for _ in range(source.repeat):
@@ -66,25 +90,26 @@ class Corpora:
     def _vary(self, correction: Correction, source: Source, rng: random.Random) -> Correction:
         if source.corrupt:
             return self._corrupter.corrupt(correction.corrected, source.corrupt, rng)
+        if source.half_corrected and correction.edits and self._recipe.language == "zh":
+            correction = in_steps(correction)
         if len(correction.edits) > 1 and rng.random() < source.half_corrected:
             return _half_corrected(correction, rng)
         return correction
 
     @cached_property
-    def _corrupter(self) -> Corrupter:
+    def _corrupter(self) -> Corrupter | ChineseCorrupter:
         noise = self._recipe.noise
         lists = self.find(*noise.misspellings)
+        sample = [one for pattern in noise.errors_like for one in self.usable(pattern)]
+        if self._recipe.language == "zh":
+            prose = (one for pattern in noise.words_like for one in self.usable(pattern))
+            return ChineseCorrupter(
+                dict.fromkeys(one.corrected for one in chain(prose, sample)),
+                (pair for path in lists for pair in read_confusions(path)),
+                Patterns(sample, segment),
+            )
         misspellings = (pair for path in lists for pair in read_misspellings(path))
-        return Corrupter(misspellings, Patterns(self.read(*noise.errors_like)))
-
-
-def _read_file(path: Path, members: str) -> Iterator[Correction]:
-    suffix = path.suffix.lower()
-    if suffix in _READERS:
-        return _READERS[suffix](path)
-    if suffix in (".txt", ".xz", ".gz", ".tar"):
-        return read_prose(path, members)
-    raise InputError(f"{path}: expected .tsv, .m2, .json, or clean prose as .txt, .xz or .tar.gz")
+        return Corrupter(misspellings, Patterns(sample))
 
 
 def _half_corrected(correction: Correction, rng: random.Random) -> Correction:

@@ -12,9 +12,9 @@ from emendo.models.base import BASE_WEIGHTS
 from emendo.models.folder import RANGE_SUFFIX, TOKENIZER, WEIGHTS, Base, ModelFolder, sha256_of
 from emendo.train.batches import Rows, as_batch
 from emendo.train.graphs import trace
-from emendo.train.start import Start
+from emendo.train.start import VOCABULARY, Start
 
-_EXACT = "tags.weight"  # it is small, and its outputs are held against thresholds
+_EXACT = ("tags.weight", "words.classes.weight")  # their outputs are held against thresholds
 
 
 class Exporter:
@@ -37,7 +37,11 @@ class Exporter:
             n: values[n].half() for n in weights if n not in stored and n not in base.tensors
         }
         ranges = tagger.measure_inputs(as_batch(rows, torch.device("cpu")) for rows in sample)
-        stored |= {name + RANGE_SUFFIX: ranges[name].half() for name in ranges if name != _EXACT}
+        stored |= {
+            name + RANGE_SUFFIX: ranges[name].half() for name in ranges if name not in _EXACT
+        }
+        if start.vocabulary is not None:
+            stored[VOCABULARY] = start.vocabulary
         path.mkdir(parents=True)
         (path / WEIGHTS).write_bytes(save({name: stored[name].contiguous() for name in stored}))
         for name, graph in graphs.items():
@@ -50,7 +54,7 @@ class Exporter:
 
     @cached_property
     def _traced(self) -> tuple[dict[str, bytes], dict[str, Tensor]]:
-        return trace(self._start.masked_model())
+        return trace(self._start.masked_model(), self._start.vocabulary)
 
     def _base(self, untrained: Mapping[str, Tensor]) -> Base:
         """Find weights in the base's file by value, since transformers renames them as it loads."""

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from emendo.models.folder import GRAPHS
 from emendo.networks.adapter import adapt
-from emendo.networks.tagger import Tagger
+from emendo.networks.tagger import Tagger, WordHead
 
 _BEST_WORDS = 10
 
@@ -33,15 +33,18 @@ class _Words(_Tags):
         return log_probabilities, log_probabilities.topk(_BEST_WORDS).indices
 
 
-def trace(masked_model: Any) -> tuple[dict[str, bytes], dict[str, Tensor]]:
+def trace(
+    masked_model: Any, vocabulary: Tensor | None
+) -> tuple[dict[str, bytes], dict[str, Tensor]]:
     """The graphs by file name, and the starting value of each weight that they name."""
-    tagger = Tagger(masked_model, rank=0).eval()
-    decoder = tagger.words.decoder
-    decoder.weight = nn.Parameter(decoder.weight.detach().clone())  # untied, it keeps its name
+    tagger = Tagger(masked_model, 0, vocabulary).eval()
+    if isinstance(tagger.words, WordHead):
+        decoder = tagger.words.decoder
+        decoder.weight = nn.Parameter(decoder.weight.detach().clone())  # untied, it keeps its name
     adapt(tagger, rank=0)  # each linear layer becomes one Gemm
     free = torch.export.Dim.DYNAMIC
     pieces = torch.zeros(3, 7, dtype=torch.long)
-    states = torch.zeros(3, tagger.words.insert.weight.shape[1])
+    states = torch.zeros(3, 2 * masked_model.config.hidden_size)
     weights: dict[str, Tensor] = {}
     graphs = [
         _export(_Tags(tagger), (pieces, pieces.clone()), {0: free, 1: free}, weights),

@@ -37,11 +37,13 @@ class Stage(_Table):
     learning_rate: Amount = 5e-4
     final_learning_rate: Amount | None = None
     warmup_steps: Annotated[int, Field(ge=0)] = 0
+    freeze_encoder: bool = False
 
 
 class Noise(_Table):
     misspellings: list[str] = []
     errors_like: list[str] = []
+    words_like: list[str] = []
 
 
 class Dev(_Table):
@@ -54,11 +56,13 @@ class Dev(_Table):
 class Recipe(_Table):
     format: Literal[1] = 1
     kind: Literal["tagger"] = "tagger"
-    language: Literal["en"] = "en"
+    language: Literal["en", "zh"] = "en"
     base: str = "FacebookAI/roberta-base"
     revision: str | None = None
     start_from: str | None = None
     rank: Annotated[int, Field(ge=0)] = 16
+    head: Literal["factored", "gector"] = "factored"
+    tags: Count = 5_000
     seed: int = 0
     batch_tokens: Count = 640
     batches_per_step: Count = 2
@@ -68,6 +72,7 @@ class Recipe(_Table):
     average_epochs: Count = 1
     checkpoint_steps: Count = 200
     card: str = ""
+    held_out: list[str] = []
     noise: Noise = Noise()
     dev: Dev = Dev()
     stages: list[Stage] = []
@@ -81,6 +86,8 @@ def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         raise InputError(f"{path}: {error}") from None
     for override in overrides:
         _override(settings, override)
+    if settings.get("language") == "zh" and "start_from" not in settings:
+        settings.setdefault("base", "google-bert/bert-base-chinese")
     try:
         return Recipe.model_validate(settings)
     except ValidationError as error:

@@ -11,24 +11,27 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
+from tqdm import tqdm
 
 from emendo.errors import InputError
 from emendo.formats.files import atomic
 from emendo.formats.layouts import Layout
 from emendo.machine import usable_cpus
 from emendo.models.build import build
-from emendo.models.folder import CARD, Controls, ModelFolder
+from emendo.models.folder import CARD, Controls, ModelFolder, find_model
 from emendo.models.pieces import Pieces
 from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime
-from emendo.train.batches import Rows, make_batches
+from emendo.networks.batch import Batch
+from emendo.networks.vocabulary_head import count_tags
+from emendo.train.batches import Rows, as_batch, make_batches
 from emendo.train.card import write_card
 from emendo.train.corpora import Corpora
 from emendo.train.export import Exporter
 from emendo.train.recipe import Recipe
 from emendo.train.start import Start
 from emendo.train.trainer import Trainer, trained_weights
-from emendo.train.tuning import DevSet
+from emendo.train.tuning import DevSet, by_source
 
 _RANGE_SENTENCES = 600  # from which int8 takes its scales
 _Item = TypeVar("_Item")
@@ -47,7 +50,7 @@ def train(
         raise InputError(f"{checkpoint}: a run is here: go on with --resume, or change --out")
     if not recipe.stages:
         raise InputError("the recipe has no [[stages]]")
-    run = _Run(recipe, Corpora(recipe, data), say)
+    run = _Run(recipe, data, say)
     if checkpoint.exists():
         run.trainer.resume(checkpoint)
     out.mkdir(parents=True, exist_ok=True)
@@ -56,14 +59,26 @@ def train(
 
 
 class _Run:
-    def __init__(self, recipe: Recipe, corpora: Corpora, say: Callable[[str], None]) -> None:
-        self._recipe, self._corpora, self._say = recipe, corpora, say
-        corpora.check()
+    def __init__(self, recipe: Recipe, data: Path, say: Callable[[str], None]) -> None:
+        if recipe.start_from and "language" not in recipe.model_fields_set:
+            recipe = recipe.model_copy(update={"language": find_model(recipe.start_from).language})
+        self._recipe, self._corpora, self._say = recipe, Corpora(recipe, data), say
+        self._corpora.check()
         start = Start.of(recipe)
+        pieces = Pieces(start.tokenizer_json(), recipe.language)
+        if recipe.head == "gector":
+            start = replace(start, vocabulary=count_tags(self._first_epochs(pieces), recipe.tags))
         self._controls = start.model.controls if start.model else Controls()
         self._exporter = Exporter(start, recipe.language)
         torch.manual_seed(recipe.seed)
-        self.trainer = Trainer(recipe, start.tagger(), Pieces(start.tokenizer_json()), corpora)
+        self.trainer = Trainer(recipe, start.tagger(), pieces, self._corpora)
+
+    def _first_epochs(self, pieces: Pieces) -> Iterator[Batch]:
+        rng = random.Random(self._recipe.seed)
+        for stage in self._recipe.stages:
+            sentences = tqdm(self._corpora.epoch(stage, rng), "counting tags", leave=False)
+            for rows in make_batches(sentences, pieces, self._recipe.batch_tokens, rng):
+                yield as_batch(rows, torch.device("cpu"))
 
     def report(self, title: str) -> None:
         """Score a sample of the dev data, except when tuning is about to score it all."""
@@ -112,9 +127,10 @@ class _Run:
         dev = self._recipe.dev
         pairs, others = (self._corpora.read(*paths) for paths in (dev.paths, dev.false_alarm_paths))
         correct = [one.source for one in others if not one.edits]
-        tokenized = all(path.suffix.lower() == ".m2" for path in self._corpora.find(*dev.paths))
-        layout: Layout = "tokenized" if tokenized else "sentence"
-        return DevSet(_spread(pairs, limit), _spread(correct, limit), layout)
+        in_m2 = all(path.suffix.lower() == ".m2" for path in self._corpora.find(*dev.paths))
+        language = self._recipe.language
+        layout: Layout = "tokenized" if in_m2 and language == "en" else "sentence"
+        return DevSet(_spread(by_source(pairs), limit), _spread(correct, limit), layout, language)
 
 
 def _spread(items: Sequence[_Item], limit: int | None) -> Sequence[_Item]:
@@ -126,4 +142,6 @@ def _loaded(model: ModelFolder) -> Iterator[Proposer]:
     """The model on the path that users get, with nothing left in their cache."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         build(model, "int8", Path(folder, "int8"))
-        yield Proposer(Runtime(Path(folder, "int8")), usable_cpus(), remembered=200_000)
+        yield Proposer(
+            Runtime(Path(folder, "int8"), model.language), usable_cpus(), remembered=200_000
+        )

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
+from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
@@ -15,6 +16,8 @@ from emendo.models.folder import TOKENIZER, WEIGHTS, ModelFolder, find_model
 from emendo.networks.tagger import Tagger
 from emendo.train.recipe import Recipe
 
+VOCABULARY = "words.vocabulary"
+
 
 @dataclass(frozen=True)
 class Start:
@@ -23,14 +26,21 @@ class Start:
     revision: str | None
     rank: int
     model: ModelFolder | None = None
+    vocabulary: Tensor | None = None
+    """The tags of GECToR's head, if the tagger has that one."""
 
     @classmethod
     def of(cls, recipe: Recipe) -> "Start":
         if recipe.start_from:
             model = find_model(recipe.start_from, recipe.language)
-            if fixed := {"base", "revision", "rank"} & recipe.model_fields_set:
+            if fixed := {"base", "revision", "rank", "head"} & recipe.model_fields_set:
                 raise InputError(f"start_from settles {min(fixed)}: take it out of the recipe")
-            return cls(base_location(model), model.base.revision, model.rank, model)
+            if "language" in recipe.model_fields_set and recipe.language != model.language:
+                raise InputError(
+                    f"{recipe.start_from} is for {model.language}, not {recipe.language}"
+                )
+            vocabulary = _weights(model).get(VOCABULARY)
+            return cls(base_location(model), model.base.revision, model.rank, model, vocabulary)
         if (folder := Path(recipe.base).expanduser()).is_dir():
             return cls(folder.resolve(), None, recipe.rank)
         commit = fetch(recipe.base, recipe.revision, "config.json").parent.name
@@ -57,11 +67,11 @@ class Start:
     def tagger(self) -> Tagger:
         # A CPU's fused attention is slow backwards.
         attention = None if torch.cuda.is_available() else "eager"
-        tagger = Tagger(self.masked_model(attention), self.rank)
+        tagger = Tagger(self.masked_model(attention), self.rank, self.vocabulary)
         if self.model:
             try:
-                tagger.load_state_dict(load_file(self.model.path / WEIGHTS), strict=False)
-            except Exception as error:  # safetensors' own error, or torch's for a wrong shape
+                tagger.load_state_dict(_weights(self.model), strict=False)
+            except RuntimeError as error:  # a wrong shape
                 raise ModelError(f"{self.model.path / WEIGHTS}: {first_line(error)}") from error
         return tagger
 
@@ -72,3 +82,10 @@ class Start:
             return kind.from_pretrained(self.location, revision=self.revision, **options)
         except Exception as error:  # transformers raises many kinds
             raise ModelError(f"{self.location}: cannot be loaded: {first_line(error)}") from error
+
+
+def _weights(model: ModelFolder) -> dict[str, Tensor]:
+    try:
+        return load_file(model.path / WEIGHTS)
+    except Exception as error:  # the library raises nothing narrower
+        raise ModelError(f"{model.path / WEIGHTS}: {first_line(error)}") from error

@@ -124,6 +124,7 @@ class Trainer:
         if not batches:
             raise InputError(f"the stage {stage.name} has no sentences to train on")
         self.warm_up(batches)
+        self.tagger.frozen = stage.freeze_encoder
         width = recipe.batches_per_step * accelerator.num_processes
         steps = math.ceil(len(batches) / width)
         recent_loss = None

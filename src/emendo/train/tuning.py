@@ -1,26 +1,46 @@
 """Score a model on dev data, tune its controls, and calibrate its confidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Indel
 from tqdm import tqdm
 
+from emendo.annotate.character_tags import align
 from emendo.correcting.corrector import Corrector
+from emendo.correcting.rounds import Tagging
 from emendo.formats.layouts import Layout
-from emendo.languages.english.words import find_words
+from emendo.languages.writing import WRITINGS
 from emendo.models.folder import Controls
 from emendo.models.proposer import Proposer
 from emendo.text.edit import Correction, apply_edits
 
 WordEdit = tuple[int, int, tuple[str, ...]]
+Edits = frozenset[WordEdit]
 _GRID: dict[str, list[Any]] = {
-    "min_edit_probability": [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8],
-    "keep_bias": [0.0, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7],
-    "min_error_probability": [0.0, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
+    "min_edit_probability": [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8],
+    "keep_bias": [
+        -0.6,
+        -0.45,
+        -0.3,
+        -0.2,
+        -0.1,
+        0.0,
+        0.1,
+        0.2,
+        0.3,
+        0.35,
+        0.4,
+        0.45,
+        0.5,
+        0.6,
+        0.7,
+    ],
+    "min_error_probability": [0.0, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
     "rounds": [1, 2, 3, 4, 5],
 }
 _COST_OF_A_ROUND = 0.001  # in F0.5: a round must earn its time
@@ -50,16 +70,17 @@ class Scores:
 class DevSet:
     """Edits are compared word by word, with no parser. The figures are near ERRANT's."""
 
-    pairs: Sequence[Correction]
+    references: Sequence[Sequence[Correction]]
+    """Each sentence's corrections. It is scored against the one that suits the result best."""
     correct_sentences: Sequence[str]
     layout: Layout
+    language: str = "en"
 
     def score(self, proposer: Proposer, controls: Controls) -> Scores:
         hits = found = wanted = 0
-        for gold, result in zip(self.pairs, self._run(proposer, controls), strict=True):
-            ours, theirs = (_word_edits(one.source, one.corrected) for one in (result, gold))
+        for _, ours, theirs in self._run(proposer, controls):
             hits, found, wanted = hits + len(ours & theirs), found + len(ours), wanted + len(theirs)
-        corrector = Corrector([(proposer, controls)])
+        corrector = Corrector([Tagging(proposer, controls, self.language)])
         results = corrector.correct_many(self.correct_sentences, layout=self.layout)
         changed = [bool(result.edits) for result in results]
         false_alarms = sum(changed) / len(changed) if changed else None
@@ -85,11 +106,11 @@ class DevSet:
 
     def judged_edits(self, proposer: Proposer, controls: Controls) -> Iterator[tuple[float, bool]]:
         """Each edit's confidence, and whether the reference makes it too."""
-        for gold, result in zip(self.pairs, self._run(proposer, controls), strict=True):
-            theirs = _word_edits(gold.source, gold.corrected)
-            together = _word_edits(result.source, result.corrected)
+        for result, together, theirs in self._run(proposer, controls):
             for edit in result.edits:
-                alone = _word_edits(result.source, apply_edits(result.source, [edit]))
+                alone = _word_edits(
+                    result.source, apply_edits(result.source, [edit]), self.language
+                )
                 yield edit.confidence, alone <= theirs or together <= theirs
 
     def _calibrate(self, proposer: Proposer, controls: Controls) -> Controls:
@@ -108,9 +129,22 @@ class DevSet:
         slope, offset = weights.round(3).tolist()
         return replace(controls, confidence_slope=max(slope, 0.01), confidence_offset=offset)
 
-    def _run(self, proposer: Proposer, controls: Controls) -> Iterator[Correction]:
-        sources = (pair.source for pair in self.pairs)
-        return Corrector([(proposer, controls)]).correct_many(sources, layout=self.layout)
+    def _run(
+        self, proposer: Proposer, controls: Controls
+    ) -> Iterator[tuple[Correction, Edits, Edits]]:
+        """Each result, with its own word edits and those of the nearest reference."""
+        corrector = Corrector([Tagging(proposer, controls, self.language)])
+        sources = (golds[0].source for golds in self.references)
+        results = corrector.correct_many(sources, layout=self.layout)
+        for golds, result in zip(self.references, results, strict=True):
+            ours, *theirs = (
+                _word_edits(one.source, one.corrected, self.language) for one in (result, *golds)
+            )
+            yield result, ours, max(theirs, key=lambda edits: (len(ours & edits), -len(edits)))
+
+
+def by_source(pairs: Iterable[Correction]) -> list[list[Correction]]:
+    return [list(alike) for _, alike in groupby(pairs, lambda pair: pair.source)]
 
 
 def _neighbours(controls: Controls) -> Iterator[Controls]:
@@ -122,10 +156,12 @@ def _neighbours(controls: Controls) -> Iterator[Controls]:
 
 
 @lru_cache(maxsize=50_000)
-def _word_edits(source: str, target: str) -> frozenset[WordEdit]:
+def _word_edits(source: str, target: str, language: str) -> Edits:
     if source == target:
         return frozenset()
-    old, new = ([word.text for word in find_words(text)] for text in (source, target))
+    old, new = map(WRITINGS[language].split, (source, target))
+    if language == "zh":
+        return frozenset((a, b, tuple(new[c:d])) for a, b, c, d, _ in align(old, new))
     edits: list[WordEdit] = []
     i = j = 0
     for block in Indel.opcodes(old, new).as_matching_blocks():

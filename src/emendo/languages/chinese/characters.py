@@ -2,8 +2,8 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any
 
+from emendo.languages.chinese.script import converter
 from emendo.languages.pipelines import require
 
 MISSING_CONSTITUENT = "[缺失成分]"
@@ -19,16 +19,11 @@ def split_characters(text: str) -> list[str]:
 def simplify(text: str) -> str:
     """Turn traditional characters into simplified ones, reading across any spaces."""
     joined = "".join(text.split())
-    simplified: str = _converter().convert(joined)
+    simplified: str = converter("t2s").convert(joined)
     if joined == text or len(simplified) != len(joined):
         return simplified
     characters = iter(simplified)
     return "".join(old if old.isspace() else next(characters) for old in text)
-
-
-@cache
-def _converter() -> Any:
-    return require("opencc").OpenCC("t2s")
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from emendo.text.word import Word
 
 ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Figs?|Eq|Vol|Inc|Ltd|al|vs|cf|pp?|approx"
 CLITICS = frozenset(["n't", "'s", "'m", "'d", "'re", "'ve", "'ll"])
@@ -20,16 +21,6 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _PLAIN_QUOTES = str.maketrans("‘’´“”", "'''\"\"")
-
-
-class Word(NamedTuple):
-    """A word or punctuation mark, with straight quotes, and its place in a text."""
-
-    text: str
-    start: int
-    end: int
-    spaced: bool
-    """Whether the model sees a space before it."""
 
 
 def find_words(text: str, offset: int = 0) -> Iterator[Word]:

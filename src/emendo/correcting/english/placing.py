@@ -1,26 +1,31 @@
 """Turn a draft's revisions into edits of the document, keeping its spacing and markup."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from emendo.correcting.draft import Draft, Revision
+from emendo.correcting.sentence import Sentence
 from emendo.languages.english.messages import explain
-from emendo.languages.english.words import CLITICS, Word, is_plain, needs_space
+from emendo.languages.english.words import CLITICS, is_plain, needs_space
 from emendo.models.folder import Controls
+from emendo.models.proposals import Proposals
 from emendo.text.edit import Edit
 from emendo.text.passage import Passage
 from emendo.text.tags import operation_letter
+from emendo.text.word import Word
 
 
-def place_edits(draft: Draft, passage: Passage, controls: Controls) -> Iterator[Edit]:
+def place_edits(
+    draft: Draft, sentence: Sentence, controls: Controls, _: Proposals | None
+) -> Iterator[Edit]:
     """The edits of one sentence. One that would cut through markup or a line end is left out."""
+    passage = sentence.passage
     for revision in _merged(draft, passage):
         old = draft.original(revision)
         if old == revision.words or not revision.changes:
             continue
         start, end, replacement = _span(draft, revision, revision.words, passage)
-        if not passage.is_unbroken(start, end) or _empties(passage, start, end, replacement):
+        if not passage.can_replace(start, end, replacement):
             continue
         main = max(revision.changes, key=lambda change: change.chance)
         spans = [
@@ -30,10 +35,10 @@ def place_edits(draft: Draft, passage: Passage, controls: Controls) -> Iterator[
         original = passage.text[start:end]
         previous = draft.source[revision.start - 1].text if revision.start else ""
         yield Edit(
-            *_in_document(passage, start, end, replacement),
+            *passage.in_document(start, end, replacement),
             replacement,
             f"{operation_letter(old, revision.words)}:{main.category}",
-            _confidence(revision, controls),
+            controls.confidence(min(change.chance for change in revision.changes)),
             tuple(text for *span, text in spans if span == [start, end] and text != original),
             original,
             explain(main.category, original, replacement, previous),
@@ -140,33 +145,3 @@ def _span(
 def _runs_into(written: str, text: str, end: int) -> bool:
     """Whether words would be glued, as when `and` takes the comma's place in `tea,milk`."""
     return written[-1].isalnum() and text[end].isalnum()
-
-
-def _empties(passage: Passage, start: int, end: int, replacement: str) -> bool:
-    """Whether a deletion leaves nothing in the passage, or between two pieces of markup."""
-    if replacement:
-        return False
-    if not start and end == len(passage.text):
-        return True
-    closed_before = not start or not passage.is_unbroken(start - 1, end)
-    return closed_before and (end == len(passage.text) or not passage.is_unbroken(start, end + 1))
-
-
-def _in_document(passage: Passage, start: int, end: int, replacement: str) -> tuple[int, int]:
-    if start < end:
-        return passage.source_span(start)[0], passage.source_span(end - 1)[1]
-    # An insertion keeps to the space beside it, and so stays outside links and emphasis.
-    text = passage.text
-    after_previous = start == len(text) or (start and text[start - 1] in " \t" and replacement)
-    at = passage.source_span(start - 1)[1] if after_previous else passage.source_span(start)[0]
-    return at, at
-
-
-def _confidence(revision: Revision, controls: Controls) -> float:
-    chance = min(change.chance for change in revision.changes)
-    if chance >= 1 and not any(change.keep_chance for change in revision.changes):
-        return 1.0  # the user's own replacement
-    odds = math.log(chance / max(1 - chance, 1e-4))
-    return round(
-        1 / (1 + math.exp(-controls.confidence_slope * odds - controls.confidence_offset)), 4
-    )

@@ -1,0 +1,1 @@
+"""How changes are chosen, spaced and explained in English."""

@@ -1,0 +1,38 @@
+"""Find the sentences of a text, each with its language."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from emendo.errors import InputError
+from emendo.formats.layouts import Layout, find_passages
+from emendo.languages.writing import WRITINGS, find_mixed_sentences, writing_of
+from emendo.text.passage import Passage
+from emendo.text.word import Word
+
+MAX_CHARACTERS = 50_000_000
+
+
+class Sentence(NamedTuple):
+    passage: Passage
+    words: Sequence[Word]
+    """With their offsets in the passage."""
+    first: bool
+    language: str
+    document: str
+
+
+def find_sentences(text: str, layout: Layout, languages: Collection[str]) -> Iterator[Sentence]:
+    """With one language, every sentence is read as that one."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected text as str, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"a text may have {MAX_CHARACTERS:,} characters: give it in parts")
+    only = WRITINGS[next(iter(languages))] if len(languages) == 1 else None
+    split = only.find_sentences if only else find_mixed_sentences
+    for passage in find_passages(text, layout):
+        whole = layout in ("sentence", "tokenized")
+        for start, end in [(0, len(passage.text))] if whole else split(passage.text):
+            writing = only or writing_of(passage.text[start:end])
+            if words := list(writing.find_words(passage.text[start:end], start)):
+                first = not passage.text[: min(start, 80)].strip()
+                yield Sentence(passage, words, first, writing.code, text)

@@ -1,0 +1,175 @@
+"""Read the network's outputs as the changes that it proposes for each Chinese sentence."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from emendo.languages.chinese.confusions import confusions
+from emendo.languages.chinese.guards import allows
+from emendo.languages.chinese.messages import categorise
+from emendo.models.pieces import Pieces
+from emendo.models.proposals import (
+    ALTERNATIVES,
+    GREATEST_CHANCE,
+    LEAST_ALTERNATIVE,
+    LEAST_CHANCE,
+    Proposals,
+    Window,
+)
+from emendo.models.runtime import Floats, Runtime, Words
+from emendo.text.change import Change, Phrase
+from emendo.text.tags import Operation
+
+_DOUBTFUL = 0.1  # the chance of an error at which the word head is asked
+_TOGETHER = 0.6  # a neighbour that is this share as doubtful belongs to the same change
+_BOTH_MISSPELT = 1.3  # below this sum, two neighbours are rival cures: 高心 is 高兴 or 开心
+_UNLIKE = 0.05  # the odds that a slip stands for a character of another sound and shape
+
+
+class _Cure(NamedTuple):
+    """What a character becomes, and how likely that is if it is wrong."""
+
+    text: str
+    share: float
+    operation: Operation | None
+
+
+def propose(runtime: Runtime, windows: Sequence[Window]) -> list[Proposals]:
+    """The proposals for windows that have the same number of pieces."""
+    tags = runtime.tag([window.encoded for window in windows])
+    chosen = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
+    by_piece = np.stack([tags.insertions[..., 1], tags.operations[..., chosen].sum(axis=2)], axis=2)
+    doubt = [by_piece[row, list(window.encoded.firsts)] for row, window in enumerate(windows)]
+    for own in doubt:
+        own[-1, 1] = 0  # the end marker is no character
+    places = [
+        (row, at, not side)
+        for row, own in enumerate(doubt)
+        for at, side in np.argwhere(own >= _DOUBTFUL).tolist()
+    ]
+    cures: list[dict[tuple[int, bool], list[_Cure]]] = [{} for _ in windows]
+    if places:
+        rows, _, inserting = map(np.array, zip(*places, strict=True))
+        pieces = [windows[row].encoded.firsts[at] for row, at, _ in places]
+        names = map(Words, *runtime.name_words(tags.states[rows, pieces], inserting))
+        for (row, at, gap), piece, name in zip(places, pieces, names, strict=True):
+            cures[row][at, gap] = (
+                _insertions(runtime.pieces, name)
+                if gap
+                else _cures(
+                    windows[row].words[at], tags.operations[row, piece], runtime.pieces, name
+                )
+            )
+    found = []
+    for row, (words, encoded) in enumerate(windows):
+        operations, own = tags.operations[row, list(encoded.firsts[:-1])], doubt[row]
+        changes = [*_rewrites(words, own.tolist(), cures[row]), *_moves(words, operations)]
+        allowed = tuple(c for c in changes if c.chance >= LEAST_CHANCE and allows(words, c))
+        doubts = tuple(
+            (at + 0.5 * (not gap), float(own[at, int(not gap)])) for at, gap in cures[row]
+        )
+        top = max(float(own[:, 0].max()), 1 - float(operations[:, Operation.KEEP].min()))
+        found.append(Proposals(allowed, top, doubts))
+    return found
+
+
+def _likely(pieces: Pieces, name: Words) -> dict[str, float]:
+    shares = zip(
+        name.best.tolist(), np.exp(name.log_probabilities[name.best]).tolist(), strict=True
+    )
+    return {word: share for piece, share in shares if (word := pieces.word_of(piece))}
+
+
+def _insertions(pieces: Pieces, name: Words) -> list[_Cure]:
+    return [_Cure(word, share, None) for word, share in _likely(pieces, name).items()]
+
+
+def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cure]:
+    """The word head names any replacement. For a slip, those that sound or look alike gain."""
+    delete, replace, spell = chances[
+        [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
+    ].tolist()
+    wrong, shares = delete + replace + spell, _likely(pieces, name)
+    others = max(1 - shares.pop(word, 0), 0.05)  # given that the character changes
+    alike, classes = pieces.classes_of(confusions().alike(word))
+    alike_shares = np.exp(name.log_probabilities[classes])
+    all_alike = float(alike_shares.sum())
+    all_unlike = max(others - all_alike, 1e-6)
+    slips = all_alike + _UNLIKE * all_unlike
+    found = [_Cure("", delete / wrong, Operation.DELETE)]
+    for index in np.argsort(-alike_shares)[: ALTERNATIVES + 1].tolist():
+        share = float(alike_shares[index]) * (spell / slips + replace / others)
+        found.append(_Cure(alike[index], share / wrong, Operation.SPELL))
+    for other, share in shares.items():
+        if other not in confusions().alike(word):
+            share *= spell * _UNLIKE / slips + replace / others
+            found.append(_Cure(other, share / wrong, Operation.REPLACE))
+    return sorted(found, key=lambda cure: -cure.share)
+
+
+def _rewrites(
+    words: Sequence[str], doubt: list[list[float]], cures: dict[tuple[int, bool], list[_Cure]]
+) -> Iterator[Change]:
+    """The characters of a word are wrong together, so a change spreads from the worst of them."""
+    free = {at: doubt[at][1] for at, gap in cures if not gap}
+    while free:
+        peak = max(free, key=free.__getitem__)
+        start, end, top = peak, peak + 1, free.pop(peak)
+
+        def joins(at: int, beside: int, top: float = top) -> bool:
+            if free.get(at, 0) < _TOGETHER * top:
+                return False
+            spelt = Operation.SPELL in (
+                cures[at, False][0].operation,
+                cures[beside, False][0].operation,
+            )
+            if (spelt or words[at] == words[beside]) and free[at] + top < _BOTH_MISSPELT:
+                return False
+            return bool(free.pop(at))
+
+        while joins(start - 1, start):
+            start -= 1
+        while joins(end, end - 1):
+            end += 1
+        wrong = sum(doubt[at][1] for at in range(start, end)) / (end - start)
+        yield _change(words, start, end, [cures[at, False] for at in range(start, end)], wrong)
+    for (at, gap), found in cures.items():
+        if gap and found:
+            yield _change(words, at, at, [found], doubt[at][0])
+
+
+def _change(
+    words: Sequence[str], start: int, end: int, cures: list[list[_Cure]], wrong: float
+) -> Change:
+    best = [found[0] for found in cures]
+    new = tuple(cure.text for cure in best if cure.text)
+    others: tuple[Phrase, ...] = ()
+    if len(cures) == 1:
+        rivals = [cure for cure in cures[0][1:] if cure.share * wrong >= LEAST_ALTERNATIVE]
+        others = tuple((cure.text,) for cure in rivals if cure.text)[:ALTERNATIVES]
+    chance = min(wrong * min(cure.share for cure in best), GREATEST_CHANCE)
+    category = categorise("".join(words[start:end]), "".join(new))
+    operations = {cure.operation for cure in best}
+    operation = operations.pop() if len(operations) == 1 else Operation.REPLACE
+    return Change(start, end - start, new, category, chance, 1 - wrong, operation, others)
+
+
+def _moves(words: Sequence[str], operations: Floats) -> Iterator[Change]:
+    later, earlier = (
+        operations[:, kind] for kind in (Operation.MOVE_LATER, Operation.MOVE_EARLIER)
+    )
+    for pivot in (np.flatnonzero(np.minimum(later[:-1], earlier[1:]) >= _DOUBTFUL) + 1).tolist():
+        start, end = pivot - 1, pivot + 1
+        while start and later[start - 1] >= later[pivot - 1] / 2:
+            start -= 1
+        while end < len(words) and earlier[end] >= earlier[pivot] / 2:
+            end += 1
+        chances = np.concatenate([later[start:pivot], earlier[pivot:end]])
+        chance = min(
+            float(later[start:pivot].mean() * earlier[pivot:end].mean()) ** 0.5, GREATEST_CHANCE
+        )
+        new = (*words[pivot:end], *words[start:pivot])
+        yield Change(
+            start, end - start, new, "WO", chance, 1 - float(chances.max()), Operation.SWAP
+        )
