@@ -14,8 +14,8 @@ from emendo.correcting.rounds import Tagging
 from emendo.formats.m2 import read_m2
 from emendo.machine import usable_cpus
 from emendo.models.folder import find_model
+from emendo.models.loading import load_network
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime
 from emendo.train.tuning import DevSet
 
 
@@ -42,7 +42,7 @@ def main() -> None:
     parser.add_argument("--test-sets", action="store_true", help="to report, never to choose")
     arguments = parser.parse_args()
     data, model = arguments.data / "en", find_model(arguments.model)
-    proposer = Proposer(Runtime.load(model, precision="int8"), usable_cpus())
+    proposer = Proposer(load_network(model, 1, precision="int8"), usable_cpus())
     corrector = Corrector([Tagging(proposer, model.controls)])
 
     sources = [pair.source for pair in read_m2(arguments.bea_dev)]

@@ -28,10 +28,10 @@ def with_stock(lines: list[str], language: str = "en") -> list[str]:
     from emendo.correcting.corrector import Corrector
     from emendo.correcting.rounds import Tagging
     from emendo.models.folder import find_model
+    from emendo.models.outputs import Tags, Words
     from emendo.models.pieces import Pieces
     from emendo.models.proposals import Window
-    from emendo.models.proposer import PROPOSE
-    from emendo.models.runtime import Tags, Words
+    from emendo.models.runtime import PROPOSE
     from emendo.networks.adapter import AdaptedLinear
     from emendo.train.recipe import Recipe
     from emendo.train.start import Start

@@ -6,11 +6,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from emendo.models.pieces import Pieces
-from emendo.train.batches import make_batches
 from emendo.train.corpora import Corpora
 from emendo.train.recipe import read_recipe
-from emendo.train.start import Start
+from emendo.train.tagger import TaggerTask
 from emendo.train.trainer import Trainer, count_tokens
 
 RECIPE = Path(__file__).parent.parent / "recipes/en.toml"
@@ -25,10 +23,10 @@ WARM_UP, TIMED = 3, 8  # steps
 
 def tokens_a_second(data: Path, overrides: list[str]) -> float:
     recipe = read_recipe(RECIPE, overrides)
-    start, corpora = Start.of(recipe), Corpora(recipe, data)
-    trainer = Trainer(recipe, start.tagger(), Pieces(start.tokenizer_json()), corpora)
+    corpora = Corpora(recipe, data)
+    trainer = Trainer(recipe, TaggerTask(recipe, corpora), corpora)
     sentences = corpora.read("en/wi/B.train.gold.bea19.m2")
-    batches = make_batches(sentences, trainer.pieces, recipe.batch_tokens, random.Random(0))
+    batches = trainer.task.batches(sentences, random.Random(0))
     trainer.warm_up(batches)
     size, rates = recipe.batches_per_step, []
     for first in range(0, (WARM_UP + TIMED) * size, size):

@@ -14,8 +14,8 @@ from emendo import InputError
 from emendo.correcting.corrector import Corrector
 from emendo.correcting.rounds import Tagging
 from emendo.models.folder import find_model
+from emendo.models.loading import load_network
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime
 from emendo.text.tags import CATEGORIES
 
 FIXED = [
@@ -89,7 +89,9 @@ def test_agreement_is_named_and_has_alternatives(corrector):
 
 def test_a_result_does_not_depend_on_its_batch_or_thread():
     model = find_model("en")
-    forgetful = Corrector([Tagging(Proposer(Runtime.load(model), 2, remembered=0), model.controls)])
+    forgetful = Corrector(
+        [Tagging(Proposer(load_network(model, 1), 2, remembered=0), model.controls)]
+    )
     words = "cat dog man idea car book town plan".split()
     texts = [text for text, _ in FIXED] + [
         f"This {a} have a {b}s." for a in words for b in words[:3]
@@ -105,7 +107,7 @@ def test_a_result_does_not_depend_on_its_batch_or_thread():
 
 def test_a_repeated_sentence_is_run_once(monkeypatch):
     model, seen = find_model("en"), []
-    runtime = Runtime.load(model)
+    runtime = load_network(model, 1)
     tag = runtime.tag
     monkeypatch.setattr(runtime, "tag", lambda batch: seen.extend(batch) or tag(batch))
     result = Corrector([Tagging(Proposer(runtime, 1), model.controls)]).correct(
@@ -118,7 +120,7 @@ def test_a_repeated_sentence_is_run_once(monkeypatch):
 def test_memory_is_flat_over_many_calls():
     model = find_model("en")
     corrector = Corrector(
-        [Tagging(Proposer(Runtime.load(model), 1, remembered=50), model.controls)]
+        [Tagging(Proposer(load_network(model, 1), 1, remembered=50), model.controls)]
     )
 
     def blocks_after(calls, first):

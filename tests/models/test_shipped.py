@@ -19,7 +19,8 @@ from emendo.formats.files import cache_folder
 from emendo.machine import usable_cpus
 from emendo.models.cache import built_name
 from emendo.models.folder import SHIPPED, Controls, find_model
-from emendo.models.runtime import Runtime, session_options
+from emendo.models.loading import load_network
+from emendo.models.runtime import session_options
 
 
 def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):
@@ -45,7 +46,7 @@ def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):
 
 
 def test_a_batch_changes_no_bit(corrector):
-    runtime = Runtime.load(find_model("en"))
+    runtime = load_network(find_model("en"), 1)
     texts = [f"The {word} go home".split() for word in "cat dog man plan idea car town".split()]
     encoded = [runtime.pieces.encode((word, True) for word in text) for text in texts]
     together = runtime.tag(encoded)

@@ -8,12 +8,12 @@ from torch import nn
 
 from emendo import Corrector
 from emendo.models.folder import find_model
-from emendo.models.pieces import Pieces
 from emendo.networks.adapter import AdaptedLinear
 from emendo.train import speed
 from emendo.train.corpora import Corpora
 from emendo.train.recipe import read_recipe
 from emendo.train.start import Start
+from emendo.train.tagger import TaggerTask
 from emendo.train.trainer import Trainer, trained_weights
 
 FAULTY, CLEAN = "The cat walk here.", "The cat walks here."
@@ -21,10 +21,8 @@ FAULTY, CLEAN = "The cat walk here.", "The cat walks here."
 
 def trainer_for(workshop, *overrides):
     recipe = read_recipe(workshop / "recipe.toml", overrides)
-    start = Start.of(recipe)
-    torch.manual_seed(recipe.seed)
-    pieces = Pieces(start.tokenizer_json())
-    return Trainer(recipe, start.tagger(), pieces, Corpora(recipe, workshop))
+    corpora = Corpora(recipe, workshop)
+    return Trainer(recipe, TaggerTask(recipe, corpora), corpora)
 
 
 def test_an_adapter_learns_and_is_tuned(tiny_model):
@@ -86,7 +84,7 @@ def test_a_resumed_run_ends_with_the_same_bits(workshop, tmp_path):
 
 def test_the_last_epochs_are_averaged(workshop, tmp_path):
     trainer, seen = trainer_for(workshop, "stages.0.epochs=3", "average_epochs=2"), []
-    bias = trained_weights(trainer.tagger)["tags.bias"]
+    bias = trained_weights(trainer.network)["tags.bias"]
     trainer.run(tmp_path / "run.pt", lambda title: seen.append(bias.detach().clone()))
     assert not torch.allclose(seen[1], seen[2])
     assert torch.allclose(trainer.final_weights()["tags.bias"], (seen[1] + seen[2]) / 2)

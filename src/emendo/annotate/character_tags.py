@@ -1,10 +1,8 @@
 """Align Chinese by character, and give the tags that lead one round towards a correction."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
+from emendo.annotate.differences import Stretch, differences
 from emendo.annotate.tagging import Tag
 from emendo.languages.chinese.confusions import confusions
 from emendo.languages.chinese.writing import MARKS, SENTENCE_ENDS, find_words, is_han, is_writable
@@ -16,24 +14,8 @@ _LONGEST_REWRITE = 10  # characters; a longer one teaches nothing, and is left u
 _LONGEST_MOVE = 24
 
 
-class Stretch(NamedTuple):
-    """The source from `start` to `end` becomes the target from `first` to `last`."""
-
-    start: int
-    end: int
-    first: int
-    last: int
-    pivot: int = 0
-    """If the stretch is two phrases that change places, where the second begins."""
-
-
 def align(source: Sequence[str], target: Sequence[str]) -> list[Stretch]:
-    blocks, i, j = [], 0, 0
-    for same in Indel.opcodes(source, target).as_matching_blocks():
-        if (i, j) != (same.a, same.b):
-            blocks.append(Stretch(i, same.a, j, same.b))
-        i, j = same.a + same.size, same.b + same.size
-    stretches, index = [], 0
+    blocks, stretches, index = list(differences(source, target)), [], 0
     while index < len(blocks):
         count, stretch = _move(blocks[index : index + 4], source, target)
         index += count

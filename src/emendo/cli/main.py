@@ -19,6 +19,7 @@ COMMANDS = {
     "annotate": "list the typed edits between texts and their corrections",
     "score": "score corrections against references",
     "vote": "keep the edits that most systems agree on",
+    "submit": "write a MuCGEC leaderboard submission",
     "data": "rebuild C4_200M; clean, convert, tokenise and describe corpora",
     "train": "train a model from a recipe",
 }

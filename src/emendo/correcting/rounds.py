@@ -25,13 +25,11 @@ class Editing(NamedTuple):
     draft: type[Draft]
     accepts: Callable[[Change, Draft, Sentence, Controls], bool]
     place_edits: Callable[[Draft, Sentence, Controls, Proposals | None], Iterable[Edit]]
-    reviewed: bool
-    """Whether placing needs the tagger's view of the finished draft."""
 
 
 EDITING = {
-    "en": Editing(EnglishDraft, choosing.accepts, placing.place_edits, reviewed=False),
-    "zh": Editing(Draft, chinese.accepts, chinese.place_edits, reviewed=True),
+    "en": Editing(EnglishDraft, choosing.accepts, placing.place_edits),
+    "zh": Editing(Draft, chinese.accepts, chinese.place_edits),
 }
 
 
@@ -44,7 +42,7 @@ def start_drafts(sentences: Sequence[Sentence], preferences: Preferences) -> lis
 
 @dataclass(frozen=True)
 class Tagging:
-    """A tagger with its controls."""
+    """A model with its controls."""
 
     proposer: Proposer
     controls: Controls
@@ -54,8 +52,9 @@ class Tagging:
         editing, controls = EDITING[self.language], self.controls
         drafts, holds = start_drafts(sentences, preferences), WRITINGS[self.language].holds
         seen = {index: {draft.shown()} for index, draft in enumerate(drafts) if holds(draft.words)}
+        # A model that states its doubts also looks over the finished draft.
         reviews: dict[int, Proposals] = {}
-        for round_number in range(controls.rounds + editing.reviewed):
+        for round_number in range(controls.rounds + 1):
             found = self.proposer.propose([drafts[index].shown() for index in seen])
             for index, proposals in zip(list(seen), found, strict=True):
                 draft, reviews[index] = drafts[index], proposals
@@ -63,7 +62,10 @@ class Tagging:
                 if doubted and round_number < controls.rounds:
                     draft.apply(self._choose(proposals, draft, sentences[index], preferences))
                 shown = draft.shown()
-                if not shown or shown in seen[index]:  # unchanged, or going round in a circle
+                last = round_number + 1 >= controls.rounds and not proposals.doubts
+                if (
+                    last or not shown or shown in seen[index]
+                ):  # unchanged, or going round in a circle
                     del seen[index]
                 else:
                     seen[index].add(shown)

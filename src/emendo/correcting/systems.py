@@ -13,8 +13,8 @@ from emendo.errors import InputError
 from emendo.languages.writing import WRITINGS
 from emendo.machine import usable_cpus
 from emendo.models.folder import ModelFolder, find_models, shipped_names
+from emendo.models.loading import check_hardware, load_network
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime, check_hardware
 from emendo.text.edit import Edit
 
 
@@ -49,11 +49,11 @@ def load_systems(
     names = names or [code for code in WRITINGS if code in shipped_names()]
     models = [model for name in names for model in find_models(name)]
     load = partial(_load, threads=threads or usable_cpus(), device=device, precision=precision)
-    if len({model.language for model in models}) == 1:
+    if device == "cuda" or len({model.language for model in models}) == 1:
         return [load(model) for model in models]
     return [_OnDemand(model.language, partial(load, model)) for model in models]
 
 
 def _load(model: ModelFolder, threads: int, device: str | None, precision: str | None) -> System:
-    proposer = Proposer(Runtime.load(model, device, precision), threads)
+    proposer = Proposer(load_network(model, threads, device, precision), threads)
     return Tagging(proposer, model.controls, model.language)

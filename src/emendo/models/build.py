@@ -26,6 +26,12 @@ _PAGE = 65_536  # large tensors start on this boundary, so that any system can m
 def build(model: ModelFolder, precision: str, target: Path) -> None:
     """Write a folder that the runtime can load with nothing else."""
     target.mkdir()
+    if model.kind == "seq2seq":
+        from emendo.models.seq2seq.engines import convert
+
+        for name in {file.parent.name for file in model.files()}:
+            convert(model.path / name, precision, target / name)
+        return
     (target / PROBE).write_bytes(_probe().SerializeToString())
     reading = model.path / WEIGHTS
     try:

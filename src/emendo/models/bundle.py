@@ -9,7 +9,7 @@ from emendo.formats.files import atomic
 from emendo.models.base import base_location, base_weights, fetch, tokenizer_file
 from emendo.models.build import build
 from emendo.models.cache import built_name
-from emendo.models.folder import CARD, GRAPHS, TOKENIZER, WEIGHTS, ModelFolder
+from emendo.models.folder import CARD, ModelFolder
 
 _BASE = "base"
 
@@ -22,9 +22,10 @@ def bundle(model: ModelFolder, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with atomic(target) as scratch:
         scratch.mkdir()
-        for name in (WEIGHTS, *GRAPHS, CARD, TOKENIZER):
-            if (model.path / name).exists():
-                shutil.copyfile(model.path / name, scratch / name)
+        for file in [*model.files(), *model.path.glob(CARD)]:
+            place = scratch / file.relative_to(model.path)
+            place.parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, place)
         copy = replace(model, path=scratch)
         if model.base.tensors:
             (scratch / _BASE).mkdir()

@@ -8,6 +8,7 @@ import numpy as np
 from emendo.languages.chinese.confusions import confusions
 from emendo.languages.chinese.guards import allows
 from emendo.languages.chinese.messages import categorise
+from emendo.models.outputs import Floats, Heads, Words
 from emendo.models.pieces import Pieces
 from emendo.models.proposals import (
     ALTERNATIVES,
@@ -17,7 +18,6 @@ from emendo.models.proposals import (
     Proposals,
     Window,
 )
-from emendo.models.runtime import Floats, Runtime, Words
 from emendo.text.change import Change, Phrase
 from emendo.text.tags import Operation
 
@@ -35,7 +35,7 @@ class _Cure(NamedTuple):
     operation: Operation | None
 
 
-def propose(runtime: Runtime, windows: Sequence[Window]) -> list[Proposals]:
+def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
     """The proposals for windows that have the same number of pieces."""
     tags = runtime.tag([window.encoded for window in windows])
     chosen = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]

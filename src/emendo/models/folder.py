@@ -19,8 +19,15 @@ SETTINGS, WEIGHTS, CARD, TOKENIZER = (
     "card.md",
     "tokenizer.json",
 )
+NETWORK, RERANKER = "network", "reranker"  # a Seq2Seq model's folders, as transformers saves them
 GRAPHS = ("tags.onnx", "words.onnx")
 RANGE_SUFFIX = ".input_range"  # after a weight's name: the lowest and highest input by channel
+_FILES = {
+    "tagger": (WEIGHTS, *GRAPHS),
+    "seq2seq": tuple(
+        f"{NETWORK}/{name}" for name in ("model.safetensors", "config.json", TOKENIZER)
+    ),
+}
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -62,16 +69,28 @@ class Base:
 
 
 @dataclass(frozen=True)
+class Decoding:
+    """How a Seq2Seq model writes."""
+
+    beam: int = 5
+    right_to_left: bool = False
+
+
+@dataclass(frozen=True)
 class ModelFolder:
     path: Path
     base: Base
     language: str = "en"
     rank: int = 0
     controls: Controls = Controls()
+    kind: str = "tagger"
+    decoding: Decoding = Decoding()
 
     def save_settings(self) -> None:
-        settings = {"format": FORMAT, "kind": "tagger", **asdict(self)}
+        settings = {"format": FORMAT, "kind": self.kind, **asdict(self)}
         del settings["path"]
+        if self.kind == "tagger":
+            del settings["decoding"]
         settings["base"] = settings.pop("base")  # the long part goes last
         with atomic(self.path / SETTINGS) as scratch:
             scratch.write_text(json.dumps(settings, indent=1) + "\n", "utf-8")
@@ -79,10 +98,21 @@ class ModelFolder:
     def fingerprint(self) -> str:
         """The same for two folders whose networks are the same."""
         digest = hashlib.sha256(json.dumps([self.base.sha256, self.base.tensors]).encode())
-        for name in (WEIGHTS, *GRAPHS, TOKENIZER):
-            if (self.path / name).exists():
-                digest.update(sha256_of(self.path / name).encode())
+        for file in self.files():
+            digest.update(sha256_of(file).encode())
         return digest.hexdigest()[:20]
+
+    def files(self) -> list[Path]:
+        """All that the network is made from."""
+        if self.kind == "seq2seq":
+            return sorted(
+                file for name in (NETWORK, RERANKER) for file in (self.path / name).glob("*")
+            )
+        return [
+            self.path / name
+            for name in (WEIGHTS, *GRAPHS, TOKENIZER)
+            if (self.path / name).exists()
+        ]
 
 
 def sha256_of(path: Path) -> str:
@@ -99,15 +129,19 @@ def find_model(name: str | Path, language: str = "en") -> ModelFolder:
     if not (path / SETTINGS).exists():
         held = [settings.parent for settings in path.glob(f"*/{SETTINGS}")]
         path = path / language if path / language in held else held[0] if len(held) == 1 else path
-    for needed in (SETTINGS, WEIGHTS, *GRAPHS):
-        if not (path / needed).is_file():
-            raise ModelError(f"{path}: not a whole model folder: {needed} is missing")
+    _require(path, SETTINGS)
     try:
         return _from_settings(path, json.loads((path / SETTINGS).read_bytes()))
     except KeyError as error:
         raise ModelError(f"{path / SETTINGS}: {error} is missing") from error
     except (ValueError, TypeError) as error:
         raise ModelError(f"{path / SETTINGS}: {first_line(error)}") from error
+
+
+def _require(path: Path, *names: str) -> None:
+    for name in names:
+        if not (path / name).is_file():
+            raise ModelError(f"{path}: not a whole model folder: {name} is missing")
 
 
 def find_models(name: str | Path) -> list[ModelFolder]:
@@ -123,10 +157,11 @@ def shipped_names() -> list[str]:
 
 
 def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
-    if settings["format"] != FORMAT or settings["kind"] != "tagger":
+    if settings["format"] != FORMAT or settings["kind"] not in _FILES:
         raise ValueError(
             f"a {settings['kind']} in format {settings['format']} needs a newer Emendo"
         )
+    _require(path, *_FILES[settings["kind"]])
     if settings["language"] not in WRITINGS:
         raise ValueError(f"the language {settings['language']} is not supported")
     base, controls = Base(**settings["base"]), Controls(**settings["controls"])
@@ -135,4 +170,8 @@ def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
             raise TypeError(f"controls: {control.name} must be a number such as {control.default}")
     if not isinstance(base.name, str) or not isinstance(base.tensors, dict):
         raise TypeError("base: expected a name and a table of tensors")
-    return ModelFolder(path, base, settings["language"], int(settings["rank"]), controls)
+    decoding = Decoding(**settings.get("decoding", {}))
+    if not isinstance(decoding.beam, int) or decoding.beam < 1:
+        raise ValueError("decoding: beam must be 1 or more")
+    language, rank, kind = settings["language"], int(settings["rank"]), settings["kind"]
+    return ModelFolder(path, base, language, rank, controls, kind, decoding)

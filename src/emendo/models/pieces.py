@@ -68,6 +68,20 @@ class Pieces:
         if words:
             yield start, len(words)
 
+    def markers(self) -> tuple[list[int], int]:
+        return self._opening, self._closing
+
+    def inner(self, pieces: Sequence[int]) -> Sequence[int]:
+        """A sentence without its markers."""
+        size = len(self._opening)
+        return pieces[size * (list(pieces[:size]) == self._opening) : -1]
+
+    def reversed(self, pieces: Sequence[int]) -> tuple[int, ...]:
+        return *self._opening, *self.inner(pieces)[::-1], self._closing
+
+    def words(self, pieces: Sequence[int]) -> list[str]:
+        return self.writing.split(self._tokenizer.decode(pieces, skip_special_tokens=False))
+
     def first_piece(self, word: str) -> int:
         """The word head's class for a word."""
         return self.of_word(word, word[0].isalnum())[0][0]

@@ -1,9 +1,10 @@
-"""What a tagger is shown of a sentence, and what it proposes."""
+"""What a model is shown of a sentence, and what it proposes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from emendo.models.pieces import Encoded
+from emendo.models.pieces import Encoded, Pieces
 from emendo.text.change import Change
 
 LEAST_CHANCE = 0.2  # of a change; no setting of the controls accepts less
@@ -25,3 +26,11 @@ class Proposals:
     """The highest probability that any one word or gap is wrong."""
     doubts: tuple[tuple[float, float], ...] = ()
     """Places that may be wrong, and the chance. Word 3 is at 3.5, and the gap before it at 3."""
+
+
+class Network(Protocol):
+    pieces: Pieces
+    device: str
+
+    def propose(self, windows: Sequence[Window]) -> list[Proposals]:
+        """For windows that have the same number of pieces. Calls may run side by side."""

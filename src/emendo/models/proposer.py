@@ -1,17 +1,14 @@
-"""Run the tagger over many sentences: in windows, in batches of one length, and each only once."""
+"""Run a model over many sentences: in windows, in batches of one length, and each only once."""
 
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
-from emendo.models import character_proposals, word_proposals
 from emendo.models.pieces import MAX_PIECES
-from emendo.models.proposals import Proposals, Window
-from emendo.models.runtime import Runtime
+from emendo.models.proposals import Network, Proposals, Window
 from emendo.text.change import Change
 from emendo.text.passage import PLACEHOLDER
 
@@ -19,19 +16,18 @@ Shown = tuple[tuple[str, bool], ...]  # each word, and whether a space comes bef
 _BATCH_PIECES = {"cpu": 384, "cuda": 16_384}
 _OVERLAP = 24  # words
 _STAND_IN = "X"
-PROPOSE = {"en": word_proposals.propose, "zh": character_proposals.propose}
 
 
 class Proposer:
     """Safe to share between threads."""
 
-    def __init__(self, runtime: Runtime, threads: int, remembered: int = 10_000) -> None:
-        self._runtime, self._threads, self._capacity = runtime, threads, remembered
+    def __init__(self, network: Network, threads: int, remembered: int = 10_000) -> None:
+        self._network, self._threads, self._capacity = network, threads, remembered
         self._remembered: OrderedDict[str, Proposals] = OrderedDict()
         self._lock = threading.Lock()
 
     def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
-        pieces = self._runtime.pieces
+        pieces = self._network.pieces
         spans = [list(pieces.windows(shown, MAX_PIECES, _OVERLAP)) for shown in sentences]
         parts = [[shown[a:b] for a, b in own] for shown, own in zip(sentences, spans, strict=True)]
         found = self._look_up([part for own in parts for part in own])
@@ -45,7 +41,7 @@ class Proposer:
         with self._lock:
             found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
         batches = list(self._batches([part for part in keys if part not in found]))
-        run = partial(PROPOSE[self._runtime.pieces.writing.code], self._runtime)
+        run = self._network.propose
         windows = [list(batch.values()) for batch in batches]
         if self._threads > 1 and len(batches) > 1:
             pool = ThreadPoolExecutor(self._threads)
@@ -69,10 +65,10 @@ class Proposer:
         by_length = defaultdict(list)
         for part in parts:
             shown = ((_STAND_IN if word == PLACEHOLDER else word, spaced) for word, spaced in part)
-            window = Window(tuple(word for word, _ in part), self._runtime.pieces.encode(shown))
+            window = Window(tuple(word for word, _ in part), self._network.pieces.encode(shown))
             by_length[len(window.encoded.pieces)].append((part, window))
         for length, alike in sorted(by_length.items(), key=lambda pair: -len(pair[1]) * pair[0]):
-            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self._runtime.device]))
+            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self._network.device]))
             yield from (dict(alike[first::count]) for first in range(count))
 
 

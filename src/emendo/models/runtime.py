@@ -1,39 +1,23 @@
 """Run a model's graphs with ONNX Runtime."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from emendo.errors import InputError, ModelError, first_line
-from emendo.models.cache import PROBE, PROBE_SIZE, load_built
-from emendo.models.folder import GRAPHS, TOKENIZER, ModelFolder
+from emendo.errors import ModelError, first_line
+from emendo.models import character_proposals, word_proposals
+from emendo.models.cache import PROBE, PROBE_SIZE
+from emendo.models.folder import GRAPHS, TOKENIZER
+from emendo.models.outputs import Floats, Tags, Words
 from emendo.models.pieces import Encoded, Pieces
+from emendo.models.proposals import Proposals, Window
 
-Floats = NDArray[np.float32]
+PROPOSE = {"en": word_proposals.propose, "zh": character_proposals.propose}
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
-_NO_CUDA = "CUDA cannot be used: it needs a GPU and onnxruntime-gpu"
-
-
-class Tags(NamedTuple):
-    """Probabilities by sentence and piece, and the word head's input."""
-
-    operations: Floats
-    insertions: Floats
-    operation_types: Floats
-    insertion_types: Floats
-    states: Floats
-
-
-class Words(NamedTuple):
-    """For each row, the log probability of every piece, and the likeliest pieces in order."""
-
-    log_probabilities: Floats
-    best: NDArray[np.int64]
 
 
 class Runtime:
@@ -51,21 +35,12 @@ class Runtime:
             raise ModelError(f"the network cannot be loaded: {first_line(error)}") from error
         self.device = "cuda" if _CUDA in self._tags.get_providers() else "cpu"
 
-    @classmethod
-    def load(
-        cls, model: ModelFolder, device: str | None = None, precision: str | None = None
-    ) -> "Runtime":
-        """By default fp16 on a CUDA device where one works, and else int8 on the CPU."""
-        check_hardware(device, precision)
-        load = partial(cls, language=model.language)
-        if device != "cpu" and precision != "int8":
-            if _CUDA in onnxruntime.get_available_providers():
-                runtime = load_built(model, precision or "fp16", partial(load, device="cuda"))
-                if runtime.device == "cuda":
-                    return runtime
-            if device == "cuda":
-                raise InputError(_NO_CUDA)
-        return load_built(model, precision or "int8", load)
+    @staticmethod
+    def has_cuda() -> bool:
+        return _CUDA in onnxruntime.get_available_providers()
+
+    def propose(self, windows: Sequence[Window]) -> list[Proposals]:
+        return PROPOSE[self.pieces.writing.code](self, windows)
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags:
         """Tag sentences that all have the same number of pieces."""
@@ -75,17 +50,6 @@ class Runtime:
 
     def name_words(self, states: Floats, inserting: NDArray[Any]) -> Words:
         return Words(*self._words.run(None, {"states": states, "inserting": inserting}))
-
-
-def check_hardware(device: str | None, precision: str | None) -> None:
-    if device not in (None, "cpu", "cuda"):
-        raise InputError(f"the device must be cpu or cuda, not {device}")
-    if precision not in (None, "int8", "fp16", "fp32"):
-        raise InputError(f"the precision must be int8, fp16 or fp32, not {precision}")
-    if device == "cuda" and precision == "int8":
-        raise InputError("int8 runs on the CPU: use fp16 or fp32 on CUDA")
-    if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
-        raise InputError(_NO_CUDA)
 
 
 def session_options(built: Path) -> Any:

@@ -12,6 +12,7 @@ from emendo.languages.english.guards import allows
 from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.rules import lacks_apostrophe, one_word_changes, two_word_changes
 from emendo.languages.english.spelling import spelling_candidates
+from emendo.models.outputs import Floats, Heads, Words
 from emendo.models.pieces import Pieces
 from emendo.models.proposals import (
     ALTERNATIVES,
@@ -21,7 +22,6 @@ from emendo.models.proposals import (
     Proposals,
     Window,
 )
-from emendo.models.runtime import Floats, Runtime, Words
 from emendo.text.change import Change, Phrase
 from emendo.text.tags import Operation
 
@@ -47,7 +47,7 @@ class _Doubt(NamedTuple):
     named: bool
 
 
-def propose(runtime: Runtime, windows: Sequence[Window]) -> list[Proposals]:
+def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
     """The proposals for windows that have the same number of pieces."""
     tags = runtime.tag([window.encoded for window in windows])
     for operations, window in zip(tags.operations, windows, strict=True):

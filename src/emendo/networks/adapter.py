@@ -1,6 +1,7 @@
 """A frozen linear layer with a low-rank adapter, fast to train on a CPU."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -71,3 +72,29 @@ def adapt(module: nn.Module, rank: int) -> None:
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
                 setattr(parent, name, AdaptedLinear(child, rank))
+
+
+def measure_inputs(
+    network: nn.Module, loss: nn.Module, batches: Iterable[Any]
+) -> dict[str, Tensor]:
+    """The lowest and highest input in each channel of each linear layer, by weight name."""
+    ranges: dict[str, Tensor] = {}
+    names = {layer: f"{name}.weight" for name, layer in network.named_modules()}
+
+    def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        if inputs[0].numel():
+            seen = inputs[0].flatten(0, -2).float()
+            seen = torch.cat([seen, ranges.get(names[layer], seen[:0])])
+            ranges[names[layer]] = torch.stack([seen.amin(dim=0), seen.amax(dim=0)])
+
+    hooks = [
+        layer.register_forward_pre_hook(record)
+        for layer in names
+        if isinstance(layer, AdaptedLinear | nn.Linear)
+    ]
+    with torch.no_grad():
+        for batch in batches:
+            loss(batch)
+    for hook in hooks:
+        hook.remove()
+    return ranges

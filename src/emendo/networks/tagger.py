@@ -1,6 +1,5 @@
 """The tagger: a pretrained encoder with heads for operations, words and error types."""
 
-from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import Any
 
@@ -93,29 +92,6 @@ class Tagger(nn.Module):
         if isinstance(self.words, VocabularyHead):
             return *self.words.regrouped(hidden), states
         return *self.tags(states).split(self.sizes, dim=2), states
-
-    def measure_inputs(self, batches: Iterable[Batch]) -> dict[str, Tensor]:
-        """The lowest and highest input in each channel of each linear layer, by weight name."""
-        ranges: dict[str, Tensor] = {}
-        names = {layer: f"{name}.weight" for name, layer in self.named_modules()}
-
-        def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            if inputs[0].numel():
-                seen = inputs[0].flatten(0, -2).float()
-                seen = torch.cat([seen, ranges.get(names[layer], seen[:0])])
-                ranges[names[layer]] = torch.stack([seen.amin(dim=0), seen.amax(dim=0)])
-
-        hooks = [
-            layer.register_forward_pre_hook(record)
-            for layer in names
-            if isinstance(layer, AdaptedLinear | nn.Linear)
-        ]
-        with torch.no_grad():
-            for batch in batches:
-                TaggingLoss(self)(batch)
-        for hook in hooks:
-            hook.remove()
-        return ranges
 
 
 class TaggingLoss(nn.Module):

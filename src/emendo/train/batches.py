@@ -2,7 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from emendo.text.edit import Correction
 from emendo.text.tags import CATEGORIES
 
 Rows = NDArray[np.int32]  # the fields of `Batch` side by side, for each piece
+_Example = TypeVar("_Example")
 _TAGS = {"en": tag_words, "zh": tag_characters}
 _UNLABELLED = (0, *[IGNORED] * 5)
 
@@ -27,11 +29,19 @@ def make_batches(
     for correction in corrections:
         for example in _examples(correction, pieces):
             by_length[len(example)].append(example)
+    return [np.stack(group) for group in split_evenly(by_length, batch_tokens, rng)]
+
+
+def split_evenly(
+    by_length: Mapping[int, list[_Example]], batch_tokens: int, rng: random.Random
+) -> list[list[_Example]]:
+    """Shuffled batches of examples of one length, none much smaller than the others."""
     batches = []
     for length, examples in sorted(by_length.items()):
         rng.shuffle(examples)
         count = min(len(examples), -(-len(examples) * length // batch_tokens))
-        batches += np.array_split(np.stack(examples), count)
+        parts = np.array_split(np.arange(len(examples)), count)
+        batches += [examples[part[0] : part[-1] + 1] for part in parts]
     rng.shuffle(batches)
     return batches
 

@@ -14,7 +14,7 @@ def write_card(
     base = model.base.name if model.base.revision else Path(model.base.name).name
     trained = f"a LoRA adapter of rank {model.rank}" if model.rank else "all weights"
     lines = [
-        recipe.card.strip() or "# An Emendo tagger",
+        recipe.card.strip() or f"# An Emendo {model.kind} model",
         "\n## Training\n",
         f"The base is `{base}`, with {trained} trained.",
         f"This run took {progress.tokens:,} tokens and {progress.seconds / 60:.0f} minutes.",

@@ -10,6 +10,8 @@ from torch import Tensor
 
 from emendo.models.base import BASE_WEIGHTS
 from emendo.models.folder import RANGE_SUFFIX, TOKENIZER, WEIGHTS, Base, ModelFolder, sha256_of
+from emendo.networks.adapter import measure_inputs
+from emendo.networks.tagger import TaggingLoss
 from emendo.train.batches import Rows, as_batch
 from emendo.train.graphs import trace
 from emendo.train.start import VOCABULARY, Start
@@ -36,7 +38,9 @@ class Exporter:
         stored |= {
             n: values[n].half() for n in weights if n not in stored and n not in base.tensors
         }
-        ranges = tagger.measure_inputs(as_batch(rows, torch.device("cpu")) for rows in sample)
+        ranges = measure_inputs(
+            tagger, TaggingLoss(tagger), (as_batch(rows, torch.device("cpu")) for rows in sample)
+        )
         stored |= {
             name + RANGE_SUFFIX: ranges[name].half() for name in ranges if name not in _EXACT
         }

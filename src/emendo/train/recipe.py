@@ -53,9 +53,16 @@ class Dev(_Table):
     sentences: Count = 1_000
 
 
+class Seq2Seq(_Table):
+    decoder_layers: Count = 2
+    beam: Count = 5
+    right_to_left: bool = False
+    rerank_with: str | None = None
+
+
 class Recipe(_Table):
     format: Literal[1] = 1
-    kind: Literal["tagger"] = "tagger"
+    kind: Literal["tagger", "seq2seq"] = "tagger"
     language: Literal["en", "zh"] = "en"
     base: str = "FacebookAI/roberta-base"
     revision: str | None = None
@@ -73,6 +80,7 @@ class Recipe(_Table):
     checkpoint_steps: Count = 200
     card: str = ""
     held_out: list[str] = []
+    seq2seq: Seq2Seq = Seq2Seq()
     noise: Noise = Noise()
     dev: Dev = Dev()
     stages: list[Stage] = []

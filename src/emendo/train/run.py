@@ -1,39 +1,29 @@
 """From a recipe to a tuned model folder."""
 
-import random
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
-
-import torch
-from tqdm import tqdm
 
 from emendo.errors import InputError
 from emendo.formats.files import atomic
 from emendo.formats.layouts import Layout
 from emendo.machine import usable_cpus
 from emendo.models.build import build
-from emendo.models.folder import CARD, Controls, ModelFolder, find_model
-from emendo.models.pieces import Pieces
+from emendo.models.folder import CARD, ModelFolder, find_model
+from emendo.models.loading import opener
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime
-from emendo.networks.batch import Batch
-from emendo.networks.vocabulary_head import count_tags
-from emendo.train.batches import Rows, as_batch, make_batches
 from emendo.train.card import write_card
 from emendo.train.corpora import Corpora
-from emendo.train.export import Exporter
 from emendo.train.recipe import Recipe
-from emendo.train.start import Start
-from emendo.train.trainer import Trainer, trained_weights
+from emendo.train.seq2seq import Seq2SeqTask
+from emendo.train.tagger import TaggerTask
+from emendo.train.trainer import Task, Trainer, trained_weights
 from emendo.train.tuning import DevSet, by_source
 
-_RANGE_SENTENCES = 600  # from which int8 takes its scales
 _Item = TypeVar("_Item")
 
 
@@ -60,25 +50,20 @@ def train(
 
 class _Run:
     def __init__(self, recipe: Recipe, data: Path, say: Callable[[str], None]) -> None:
-        if recipe.start_from and "language" not in recipe.model_fields_set:
-            recipe = recipe.model_copy(update={"language": find_model(recipe.start_from).language})
+        if recipe.start_from:
+            model = find_model(recipe.start_from, recipe.language)
+            settled = {key: getattr(model, key) for key in ("kind", "language")}
+            for key in settled.keys() & recipe.model_fields_set:
+                if getattr(recipe, key) != settled[key]:
+                    raise InputError(f"{recipe.start_from} has the {key} {settled[key]}")
+            recipe = recipe.model_copy(update=settled)
         self._recipe, self._corpora, self._say = recipe, Corpora(recipe, data), say
         self._corpora.check()
-        start = Start.of(recipe)
-        pieces = Pieces(start.tokenizer_json(), recipe.language)
-        if recipe.head == "gector":
-            start = replace(start, vocabulary=count_tags(self._first_epochs(pieces), recipe.tags))
-        self._controls = start.model.controls if start.model else Controls()
-        self._exporter = Exporter(start, recipe.language)
-        torch.manual_seed(recipe.seed)
-        self.trainer = Trainer(recipe, start.tagger(), pieces, self._corpora)
-
-    def _first_epochs(self, pieces: Pieces) -> Iterator[Batch]:
-        rng = random.Random(self._recipe.seed)
-        for stage in self._recipe.stages:
-            sentences = tqdm(self._corpora.epoch(stage, rng), "counting tags", leave=False)
-            for rows in make_batches(sentences, pieces, self._recipe.batch_tokens, rng):
-                yield as_batch(rows, torch.device("cpu"))
+        task: Task = (
+            Seq2SeqTask(recipe) if recipe.kind == "seq2seq" else TaggerTask(recipe, self._corpora)
+        )
+        self._controls = task.controls
+        self.trainer = Trainer(recipe, task, self._corpora)
 
     def report(self, title: str) -> None:
         """Score a sample of the dev data, except when tuning is about to score it all."""
@@ -110,18 +95,10 @@ class _Run:
 
     def _export(self, path: Path) -> ModelFolder:
         finished = self.trainer.progress.stage == len(self._recipe.stages)
-        weights = self.trainer.final_weights() if finished else trained_weights(self.trainer.tagger)
-        return self._exporter.export(weights, self._range_sample, path)
-
-    @cached_property
-    def _range_sample(self) -> list[Rows]:
-        """Some sentences of every source, so that the scales suit every kind of text."""
-        rng, stages = random.Random(self._recipe.seed), self._recipe.stages
-        sources = {source.path: source for stage in stages for source in stage.data}.values()
-        share = -(-_RANGE_SENTENCES // len(sources))
-        few = [source.model_copy(update={"sentences": share, "repeat": 1}) for source in sources]
-        sentences = self._corpora.epoch(stages[0].model_copy(update={"data": few}), rng)
-        return make_batches(sentences, self.trainer.pieces, self._recipe.batch_tokens, rng)
+        weights = (
+            self.trainer.final_weights() if finished else trained_weights(self.trainer.network)
+        )
+        return self.trainer.task.export(weights, path)
 
     def _dev(self, limit: int | None) -> DevSet:
         dev = self._recipe.dev
@@ -143,5 +120,5 @@ def _loaded(model: ModelFolder) -> Iterator[Proposer]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         build(model, "int8", Path(folder, "int8"))
         yield Proposer(
-            Runtime(Path(folder, "int8"), model.language), usable_cpus(), remembered=200_000
+            opener(model, usable_cpus())(Path(folder, "int8")), usable_cpus(), remembered=200_000
         )

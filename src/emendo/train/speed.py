@@ -1,4 +1,4 @@
-"""Make a tagger train fast on the hardware at hand."""
+"""Make a network train fast on the hardware at hand."""
 
 import ctypes
 import platform
@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from emendo.errors import InputError
 from emendo.networks.adapter import AdaptedLinear
-from emendo.networks.tagger import Tagger
 
 
 def choose_precision(wanted: str, rank: int) -> str:
@@ -24,8 +23,8 @@ def choose_precision(wanted: str, rank: int) -> str:
     return "int8" if int8_works else "bf16" if features.get("avx512_bf16") else "fp32"
 
 
-def quantise_frozen_layers(tagger: Tagger, input_ranges: dict[str, Tensor]) -> None:
-    for name, layer in tagger.named_modules():
+def quantise_frozen_layers(network: nn.Module, input_ranges: dict[str, Tensor]) -> None:
+    for name, layer in network.named_modules():
         measured = input_ranges.get(f"{name}.weight")
         frozen = isinstance(layer, AdaptedLinear) and not layer.weight.requires_grad
         if frozen and measured is not None:
@@ -34,10 +33,11 @@ def quantise_frozen_layers(tagger: Tagger, input_ranges: dict[str, Tensor]) -> N
         torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
 
 
-def compile_layers(tagger: Tagger) -> None:
+def compile_layers(network: nn.Module) -> None:
     """Fuse the work between matrix products. The layers are alike, so one is compiled for all."""
-    stacks = [part for part in tagger.encoder.modules() if isinstance(part, nn.ModuleList)]
-    for layer in [*(stacks[0] if stacks else []), tagger.words]:
+    stacks = [part for part in network.modules() if isinstance(part, nn.ModuleList)]
+    heads = [part for name, part in network.named_children() if name == "words"]
+    for layer in [*(stacks[0] if stacks else []), *heads]:
         # The pattern matcher would turn the adapter's sum into an `addmm`, which copies it.
         layer.compile(dynamic=True, options={"pattern_matcher": False})
 

@@ -1,4 +1,4 @@
-"""Make the tagger that a recipe starts from: a pretrained encoder, or a trained model."""
+"""Find what a recipe starts from: a pretrained network, or a trained model."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from transformers.utils import logging
 
 from emendo.errors import InputError, ModelError, first_line
 from emendo.models.base import base_location, fetch
-from emendo.models.folder import TOKENIZER, WEIGHTS, ModelFolder, find_model
+from emendo.models.folder import NETWORK, TOKENIZER, WEIGHTS, ModelFolder, find_model
 from emendo.networks.tagger import Tagger
 from emendo.train.recipe import Recipe
 
@@ -33,12 +33,10 @@ class Start:
     def of(cls, recipe: Recipe) -> "Start":
         if recipe.start_from:
             model = find_model(recipe.start_from, recipe.language)
+            if model.kind == "seq2seq" and "base" not in recipe.model_fields_set:
+                return cls(model.path / NETWORK, None, recipe.rank)  # it is stored whole
             if fixed := {"base", "revision", "rank", "head"} & recipe.model_fields_set:
                 raise InputError(f"start_from settles {min(fixed)}: take it out of the recipe")
-            if "language" in recipe.model_fields_set and recipe.language != model.language:
-                raise InputError(
-                    f"{recipe.start_from} is for {model.language}, not {recipe.language}"
-                )
             vocabulary = _weights(model).get(VOCABULARY)
             return cls(base_location(model), model.base.revision, model.rank, model, vocabulary)
         if (folder := Path(recipe.base).expanduser()).is_dir():
@@ -56,11 +54,11 @@ class Start:
     def tokenizer_json(self) -> str:
         if path := self.file(TOKENIZER):
             return path.read_text("utf-8")
-        text: str = self._pretrained(AutoTokenizer).backend_tokenizer.to_str()
+        text: str = self.pretrained(AutoTokenizer).backend_tokenizer.to_str()
         return text
 
     def masked_model(self, attention: str | None = None) -> Any:
-        return self._pretrained(
+        return self.pretrained(
             AutoModelForMaskedLM, attn_implementation=attention, dtype=torch.float32
         )
 
@@ -75,7 +73,7 @@ class Start:
                 raise ModelError(f"{self.model.path / WEIGHTS}: {first_line(error)}") from error
         return tagger
 
-    def _pretrained(self, kind: Any, **options: Any) -> Any:
+    def pretrained(self, kind: Any, **options: Any) -> Any:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:

@@ -3,28 +3,53 @@
 import math
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from torch import nn
 from tqdm import tqdm
 
 from emendo.errors import InputError, first_line
 from emendo.formats.files import atomic
-from emendo.models.pieces import Pieces
-from emendo.networks.tagger import Tagger, TaggingLoss
+from emendo.models.folder import Controls, ModelFolder
+from emendo.networks.adapter import measure_inputs
+from emendo.text.edit import Correction
 from emendo.train import speed
-from emendo.train.batches import Rows, as_batch, make_batches
+from emendo.train.batches import Rows
 from emendo.train.corpora import Corpora
 from emendo.train.recipe import Recipe, Stage
 
 CHECKPOINT_FORMAT = 1
 # Settings that a resumed run may change, since they do not alter what is learnt.
-_FREE_SETTINGS = {"stages", "dev", "card", "checkpoint_steps", "compile", "precision"}
+_FREE_SETTINGS: dict[str, Any] = {
+    **dict.fromkeys(("stages", "dev", "card", "checkpoint_steps", "compile", "precision"), True),
+    "seq2seq": {"beam", "rerank_with"},
+}
+
+
+class Task(Protocol):
+    """What one kind of model gives the trainer."""
+
+    controls: Controls
+
+    @property
+    def network(self) -> Any:
+        """A module with a `rank`, and a flag `frozen` for its encoder."""
+
+    @property
+    def loss(self) -> nn.Module:
+        """From a batch to its summed loss."""
+
+    def batches(self, corrections: Iterable[Correction], rng: random.Random) -> list[Rows]: ...
+
+    def as_input(self, rows: Rows, device: torch.device) -> Any: ...
+
+    def export(self, trained: Mapping[str, torch.Tensor], path: Path) -> ModelFolder: ...
 
 
 @dataclass
@@ -39,9 +64,10 @@ class Progress:
 
 
 class Trainer:
-    def __init__(self, recipe: Recipe, tagger: Tagger, pieces: Pieces, corpora: Corpora) -> None:
-        self.recipe, self.tagger, self.pieces, self.corpora = recipe, tagger, pieces, corpora
-        self.precision = speed.choose_precision(recipe.precision, tagger.rank)
+    def __init__(self, recipe: Recipe, task: Task, corpora: Corpora) -> None:
+        self.recipe, self.task, self.corpora = recipe, task, corpora
+        self.network = network = task.network
+        self.precision = speed.choose_precision(recipe.precision, network.rank)
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(),
             mixed_precision="bf16" if self.precision == "bf16" else "no",
@@ -51,12 +77,12 @@ class Trainer:
         self._input_ranges: dict[str, torch.Tensor] = {}
         self._recent: list[dict[str, torch.Tensor]] = []  # the weights after earlier epochs
         self._warm = False
-        tagger.to(self.accelerator.device)
-        self._trained = trained_weights(tagger)
+        network.to(self.accelerator.device)
+        self._trained = trained_weights(network)
         self._optimizer = torch.optim.AdamW(
             self._trained.values(), betas=(0.9, 0.99), weight_decay=0.01, fused=True
         )
-        self._loss = self.accelerator.prepare(TaggingLoss(tagger))
+        self._loss = self.accelerator.prepare(task.loss)
 
     def run(self, checkpoint: Path, after_epoch: Callable[[str], None]) -> None:
         progress = self.progress
@@ -89,7 +115,9 @@ class Trainer:
             copies = 2 if len(rows) == 1 and self.recipe.compile else 1
             last = index == len(batches)
             with nullcontext() if last else self.accelerator.no_sync(self._loss):
-                loss = self._loss(as_batch(rows.repeat(copies, 0), self.accelerator.device))
+                loss = self._loss(
+                    self.task.as_input(rows.repeat(copies, 0), self.accelerator.device)
+                )
                 self.accelerator.backward(loss / (copies * self.recipe.batch_tokens * len(batches)))
             total += loss.item() / copies
         torch.nn.utils.clip_grad_norm_(self._trained.values(), 1.0)
@@ -103,14 +131,16 @@ class Trainer:
         if self._warm:
             return
         if self.precision == "int8":
-            sample = (as_batch(rows, self.accelerator.device) for rows in batches[:8])
+            sample = (self.task.as_input(rows, self.accelerator.device) for rows in batches[:8])
             self._input_ranges = self._input_ranges or {
                 name: extremes.abs().amax(dim=0)
-                for name, extremes in self.tagger.eval().measure_inputs(sample).items()
+                for name, extremes in measure_inputs(
+                    self.network.eval(), self.task.loss, sample
+                ).items()
             }
-            speed.quantise_frozen_layers(self.tagger, self._input_ranges)
+            speed.quantise_frozen_layers(self.network, self._input_ranges)
         if self.recipe.compile:
-            speed.compile_layers(self.tagger)
+            speed.compile_layers(self.network)
             speed.keep_freed_memory()
         self._warm = True
 
@@ -120,11 +150,11 @@ class Trainer:
         seed = f"{recipe.seed}/{progress.stage}/{progress.epoch}"
         rng = random.Random(seed)
         sentences = tqdm(self.corpora.epoch(stage, rng), "labelling", leave=False, disable=quiet)
-        batches = make_batches(sentences, self.pieces, recipe.batch_tokens, rng)
+        batches = self.task.batches(sentences, rng)
         if not batches:
             raise InputError(f"the stage {stage.name} has no sentences to train on")
         self.warm_up(batches)
-        self.tagger.frozen = stage.freeze_encoder
+        self.network.frozen = stage.freeze_encoder
         width = recipe.batches_per_step * accelerator.num_processes
         steps = math.ceil(len(batches) / width)
         recent_loss = None
@@ -173,7 +203,7 @@ class Trainer:
             raise InputError(f"{checkpoint}: cannot resume: {first_line(error)}") from error
         if self._settled(earlier) != self._settled(self.recipe):
             raise InputError(f"{checkpoint}: the recipe has changed in a part that has already run")
-        self.tagger.load_state_dict(state["weights"], strict=False)
+        self.network.load_state_dict(state["weights"], strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
         self._input_ranges, self._recent = state["input_ranges"], state["recent_weights"]
 
@@ -182,8 +212,8 @@ class Trainer:
         return recipe.model_dump(exclude=_FREE_SETTINGS), recipe.stages[:begun]
 
 
-def trained_weights(tagger: Tagger) -> dict[str, torch.nn.Parameter]:
-    return {name: weight for name, weight in tagger.named_parameters() if weight.requires_grad}
+def trained_weights(network: nn.Module) -> dict[str, torch.nn.Parameter]:
+    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 
 
 def count_tokens(batches: Sequence[Rows]) -> int:

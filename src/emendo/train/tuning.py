@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import Indel
 from tqdm import tqdm
 
 from emendo.annotate.character_tags import align
+from emendo.annotate.differences import differences
 from emendo.correcting.corrector import Corrector
 from emendo.correcting.rounds import Tagging
 from emendo.formats.layouts import Layout
@@ -163,11 +163,9 @@ def _word_edits(source: str, target: str, language: str) -> Edits:
     if language == "zh":
         return frozenset((a, b, tuple(new[c:d])) for a, b, c, d, _ in align(old, new))
     edits: list[WordEdit] = []
-    i = j = 0
-    for block in Indel.opcodes(old, new).as_matching_blocks():
-        if block.a - i == block.b - j:
-            edits += [(i + n, i + n + 1, (new[j + n],)) for n in range(block.a - i)]
+    for start, end, first, last, _ in differences(old, new):
+        if end - start == last - first:
+            edits += [(start + n, start + n + 1, (new[first + n],)) for n in range(end - start)]
         else:
-            edits.append((i, block.a, tuple(new[j : block.b])))
-        i, j = block.a + block.size, block.b + block.size
+            edits.append((start, end, tuple(new[first:last])))
     return frozenset(edits)

@@ -1,0 +1,1 @@
+"""Run an encoder-decoder, and read what it writes as changes to the sentence."""
