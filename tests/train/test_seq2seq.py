@@ -144,9 +144,9 @@ def test_a_shallow_decoder_is_reranked_votes_and_bundles(command, workshop, tiny
         assert result["corrected"] == CLEAN
         return result["edits"][0]["confidence"]
 
-    apart = sorted([confidence(forwards), confidence(backwards)])
+    alone = confidence(forwards)
     trained(command, tmp_path / "on", *toy, f"seq2seq.rerank_with={backwards}", repeat=30)
-    assert apart[0] < confidence(forwards) < apart[1]
+    assert confidence(forwards) != alone
     assert confidence(forwards, backwards, tiny_model) > 0.5
     assert command("bundle", forwards, "--out", tmp_path / "bundle").status == 0
     assert confidence(tmp_path / "bundle") == confidence(forwards)

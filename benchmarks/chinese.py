@@ -1,0 +1,58 @@
+"""Score Chinese models with default settings. Several are scored alone and as a vote."""
+
+import argparse
+import os
+from pathlib import Path
+
+from accuracy import report
+
+from emendo import Corrector
+from emendo.formats.corpora import read_corpus
+from emendo.formats.m2 import read_blocks
+from emendo.formats.parallel import load
+from emendo.languages.chinese.words import segment
+
+
+def corrected(corrector: Corrector, sources: list[str]) -> list[str]:
+    return [result.corrected for result in corrector.correct_many(sources, layout="sentence")]
+
+
+def whole_sentences(corrector: Corrector, name: str, path: Path) -> None:
+    """A sentence counts as right only if it equals its reference."""
+    pairs = list(read_corpus(path, "zh"))
+    outputs = corrected(corrector, [pair.source for pair in pairs])
+    rows = [(bool(p.edits), out != p.source, out == p.corrected) for p, out in zip(pairs, outputs, strict=True)]
+    faulty, changed, _ = map(sum, zip(*rows, strict=True))
+    fixed = sum(wrong and right for wrong, _, right in rows)
+    alarms = sum(touched and not wrong for wrong, touched, _ in rows)
+    print(
+        f"{path.name}, {name}: {alarms} of {len(rows) - faulty} correct sentences changed,"
+        f" {fixed} of {faulty} faulty ones fixed, F1 {200 * fixed / (faulty + changed):.1f}",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", action="append", default=[])
+    parser.add_argument("--mucgec-only", action="store_true")
+    parser.add_argument("--test-sets", action="store_true", help="to report, never to choose")
+    arguments = parser.parse_args()
+    data, models = arguments.data / "zh", arguments.model or ["zh"]
+    os.environ.setdefault("EMENDO_CHERRANT_DATA", str(data / "cherrant"))
+    dev = data / "mucgec/MuCGEC_dev.txt"
+    for names in [[model] for model in models] + [models] * (len(models) > 1):
+        corrector, name = Corrector.load(*names), " + ".join(names)
+        report(name, "cherrant", corrected(corrector, [row.source for row in load(dev, "").rows]), dev)
+        if not arguments.mucgec_only:
+            whole_sentences(corrector, name, data / "spelling/cscd-ns-dev.jsonl")
+        if arguments.test_sets:
+            whole_sentences(corrector, name, data / "spelling/sighan15_test.jsonl")
+            gold = data / "nlpcc18/gold.01"
+            outputs = corrected(corrector, ["".join(block.tokens) for block in read_blocks(gold)])
+            report(name, "m2", [" ".join(segment(output)) for output in outputs], gold)
+
+
+if __name__ == "__main__":
+    main()
