@@ -21,7 +21,10 @@ def whole_sentences(corrector: Corrector, name: str, path: Path) -> None:
     """A sentence counts as right only if it equals its reference."""
     pairs = list(read_corpus(path, "zh"))
     outputs = corrected(corrector, [pair.source for pair in pairs])
-    rows = [(bool(p.edits), out != p.source, out == p.corrected) for p, out in zip(pairs, outputs, strict=True)]
+    rows = [
+        (bool(p.edits), out != p.source, out == p.corrected)
+        for p, out in zip(pairs, outputs, strict=True)
+    ]
     faulty, changed, _ = map(sum, zip(*rows, strict=True))
     fixed = sum(wrong and right for wrong, _, right in rows)
     alarms = sum(touched and not wrong for wrong, touched, _ in rows)
@@ -44,7 +47,9 @@ def main() -> None:
     dev = data / "mucgec/MuCGEC_dev.txt"
     for names in [[model] for model in models] + [models] * (len(models) > 1):
         corrector, name = Corrector.load(*names), " + ".join(names)
-        report(name, "cherrant", corrected(corrector, [row.source for row in load(dev, "").rows]), dev)
+        report(
+            name, "cherrant", corrected(corrector, [row.source for row in load(dev, "").rows]), dev
+        )
         if not arguments.mucgec_only:
             whole_sentences(corrector, name, data / "spelling/cscd-ns-dev.jsonl")
         if arguments.test_sets:

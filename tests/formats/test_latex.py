@@ -37,7 +37,7 @@ CASES = [
     (r"An $n$-gram \input teh \def\a#1,#2{teh}\csname teh\endcsname.", ["An §-gram § §."]),
     (r"\newcommand*\a[1]{teh}See \path{a}\ or \own{\} teh}.", ["See § or §."]),
     (r"``Yes''---no \dots{} A\&B", ["“Yes”—no … A&B"]),
-    (r"It is.\footnote{A note.} More.", ["It is.", "A note.", "More."]),
+    (r"It\footnote{A note.} is. More.", ["A note.", "It is. More."]),
     (r"A \iffalse teh \ifx a \fi teh \fi B \vskip 2pt plus 1fil C", ["A B", "C"]),
     ("An open $ teh\n\nNext \\own{teh\n\nLast.\\", ["An open §", "Next §", "Last.§"]),
     (
@@ -60,7 +60,7 @@ PARTS += [r"\begin{a}", r"\end{a}", r"\begin{align}", r"\item", r"\tt", r"\href"
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=30).map("".join))
-def test_any_text_gives_prose_in_order_and_never_a_command(text):
+def test_any_text_gives_its_prose_once_and_never_a_command(text):
     spans = []
     commands = {at for one in re.finditer(r"\\(?:[a-z]+|.)", text) for at in range(*one.span())}
     for passage in find_passages(text, "latex"):
@@ -69,7 +69,7 @@ def test_any_text_gives_prose_in_order_and_never_a_command(text):
             if shown.isalpha():
                 assert text[slice(*spans[-1])] == shown
                 assert spans[-1][0] not in commands or r"\verb" in text
-    assert all(one[1] <= other[0] for one, other in pairwise(spans))
+    assert all(one[1] <= other[0] for one, other in pairwise(sorted(spans)))
 
 
 PAPER = r"""\documentclass{article}
@@ -82,7 +82,7 @@ She \emph{go} to school every day.\footnote{It is a beautifull place.} The error
 \begin{equation}
   e = \mathrm{teh}(x),
 \end{equation}
-where $x$ is the input. The results of the test\footnote{See the appendix.} are good.
+where $x$ is the input. The results of the test\footnote{See the apendix.} are good.
 \begin{itemize}
   \item a diffrent method
 \end{itemize}
@@ -99,6 +99,7 @@ def test_a_paper_is_corrected_only_in_its_prose(command, tmp_path):
         ("{go}", "{goes}"),
         ("beautifull", "beautiful"),
         ("diffrent", "different"),
+        ("apendix", "appendix"),
     ]:
         expected = expected.replace(wrong, right)
     (tmp_path / "paper.TEX").write_bytes(PAPER.encode())

@@ -12,7 +12,7 @@ from emendo.errors import EmendoError, InputError
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> exit status`.
 COMMANDS = {
-    "correct": "correct text or Markdown",
+    "correct": "correct text, Markdown, LaTeX or Word",
     "check": "list errors as path:line:column: message",
     "serve": "serve a web page, a JSON API and LanguageTool's API",
     "bundle": "copy models for a machine with no network",

@@ -101,13 +101,14 @@ class Corrector:
             for (text, sentence), edits in zip(chunk, found, strict=True):
                 text.edits += edits
                 end = sentence.passage.source_span(sentence.words[-1].end - 1)[1]
-                progress(end - text.done)
-                text.done = end
+                progress(max(end - text.done, 0))
+                text.done = max(end, text.done)
             chunk.clear()
             words = 0
             while read:
                 text = read.popleft()
                 progress(len(text.source) - text.done)
+                text.edits.sort(key=lambda edit: edit.start)  # a note comes before its sentence
                 yield Correction(text.source, tuple(text.edits))
 
         for source in texts:

@@ -15,7 +15,6 @@ _LETTERS = re.compile(r"[A-Za-z\xc0-\u024f]*")
 _HYPHEN = re.compile(r"-\w")
 _SPACES = re.compile(r"[ \t]*")
 _NEXT_LINE = re.compile(r"\n(?![ \t]*\n)[ \t]*")
-_SENTENCE_END = re.compile(r"[.!?。！？][”’)）]*\s*$")
 _BEFORE_IDEOGRAPH = re.compile(r"[ ]+(?=[\u2e80-\U000323af])")
 _ACCENTED = re.compile(r"(?:\{\\?\w?\}|(?<=[a-zH]) (?=\w)|\w)?")
 
@@ -47,7 +46,7 @@ class _Reader:
         self._runs: list[Run] = []
         self._done: list[Passage] = []
         self._kinds = ["paragraph"]
-        self._groups: list[int | None] = []  # for each: if it is a block, the kinds open outside it
+        self._groups: list[tuple[int, list[Run], bool] | None] = []  # a block has what it paused
         self._fragment = False  # whether the passage may start or end inside a sentence
 
     def passages(self) -> Iterator[Passage]:
@@ -81,7 +80,8 @@ class _Reader:
         elif kind == "brace_close":
             if self._groups and (outside := self._groups.pop()):
                 self._finish()
-                del self._kinds[outside:]
+                depth, self._runs, self._fragment = outside
+                del self._kinds[depth:]
         elif kind == "par" or name == "&":
             self._finish()
         elif name.startswith("\n"):
@@ -118,14 +118,16 @@ class _Reader:
         if name == "item":
             self._finish(next_is_fragment=True)
             return source.after_arguments(end, 0)
-        if name in names.BLOCKS or (name in names.NOTES and self._is_between_sentences()):
+        if name in names.BLOCKS:
+            self._finish()
+        if name in names.BLOCKS or name in names.NOTES:  # a note's sentence goes on after it
             return self._open_block(end, *names.BLOCKS.get(name, ("item", 0)))
         if name in names.BREAKS:
             self._fragment = True
             self._finish(next_is_fragment=name == "\\")
             return source.after_arguments(end, 0 if name in ("\\", "par") else None)
         end = source.after_arguments(end)
-        if name in names.SILENT or name in names.NOTES:
+        if name in names.SILENT:
             return end
         if end == token.end:  # the space that ends the name must stay
             end = _after(_BEFORE_IDEOGRAPH, self._text, end)
@@ -148,18 +150,13 @@ class _Reader:
         return len(self._text) if name == "document" else end
 
     def _open_block(self, position: int, kind: str, before: int) -> int:
-        self._finish()
         position = self._source.after_arguments(position, before)
         if not self._text.startswith("{", position):
             return position
-        self._groups.append(len(self._kinds))
+        self._groups.append((len(self._kinds), self._runs, self._fragment))
+        self._runs = []
         self._kinds.append(kind)
         return position + 1
-
-    def _is_between_sentences(self) -> bool:
-        """Edits come in the order of passages, so a note inside a sentence cannot have its own."""
-        before = "".join(run.shown for run in self._runs[-6:])
-        return not before.strip() or bool(_SENTENCE_END.search(before[-20:]))
 
     def _add_text(self, start: int, end: int) -> None:
         if start < end and (start >= self._body or self._groups):

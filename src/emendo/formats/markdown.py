@@ -7,7 +7,8 @@ from typing import Any
 
 import pyromark
 
-from emendo.languages.english.lines import is_greeting, wrapped_lines
+from emendo.languages.english.lines import is_greeting
+from emendo.languages.writing import wrapped_lines
 from emendo.text.passage import PLACEHOLDER, Passage, Run
 from emendo.text.protection import protected_spans
 

@@ -6,10 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from emendo.formats.m2 import Block, TokenEdit
-from emendo.formats.sentences import sentence_ends
 from emendo.languages.chinese.characters import split_characters
 from emendo.languages.english.words import find_words
 from emendo.languages.scripts import guess_language
+from emendo.languages.writing import find_mixed_sentences
 from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
 
 _KEYS = ("start", "end", "original", "replacement", "type", "confidence", "message", "alternatives")
@@ -36,7 +36,7 @@ def by_sentence(correction: Correction) -> Iterator[Correction]:
     source, edits = correction.source, correction.edits
     spans, done, position = [(edit.start, edit.end) for edit in edits], 0, 0
     for paragraph in _PARAGRAPH.finditer(source):
-        for end in sentence_ends(paragraph.group()):
+        for _, end in find_mixed_sentences(paragraph.group()):
             end += paragraph.start()
             own = edits[done : bisect_right(spans, (end, end))]
             if not own or own[-1].end <= end:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 
 from emendo.formats.files import LINE_END
-from emendo.formats.sentences import sentence_ends
+from emendo.languages.writing import find_mixed_sentences
 from emendo.text.passage import Passage, Run
 
 Span = tuple[int, int]
@@ -37,7 +37,7 @@ def obey_switches(
         if not is_off(passage, 0, len(passage.text)):
             yield passage
             continue
-        sentences = pairwise([0, *sentence_ends(passage.text)])
+        sentences = pairwise([0, *(end for _, end in find_mixed_sentences(passage.text))])
         for skipped, spans in groupby(sentences, lambda span: is_off(passage, *span)):  # noqa: B023
             if not skipped:
                 places = (at for span in spans for at in range(*span))

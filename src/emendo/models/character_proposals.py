@@ -90,13 +90,14 @@ def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cur
     delete, replace, spell = chances[
         [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
     ].tolist()
-    wrong, shares = delete + replace + spell, _likely(pieces, name)
-    others = max(1 - shares.pop(word, 0), 0.05)  # given that the character changes
+    wrong, own = delete + replace + spell, pieces.first_piece(word)
+    odds = np.exp(name.log_probabilities.astype(np.float64))
+    odds[own] = 0  # given that the character changes
+    others, shares = float(odds.sum()), _likely(pieces, name)
+    shares.pop(word, None)
     alike, classes = pieces.classes_of(confusions().alike(word))
-    alike_shares = np.exp(name.log_probabilities[classes])
-    all_alike = float(alike_shares.sum())
-    all_unlike = max(others - all_alike, 1e-6)
-    slips = all_alike + _UNLIKE * all_unlike
+    alike_shares = odds[classes]
+    slips = _UNLIKE * others + (1 - _UNLIKE) * float(alike_shares.sum())
     found = [_Cure("", delete / wrong, Operation.DELETE)]
     for index in np.argsort(-alike_shares)[: ALTERNATIVES + 1].tolist():
         share = float(alike_shares[index]) * (spell / slips + replace / others)

@@ -12,6 +12,7 @@ from emendo.networks.vocabulary_head import VocabularyHead
 from emendo.text.tags import CATEGORIES, Operation
 
 HINTS = 4  # the values of `models.pieces.Hint`
+_TYPE_WEIGHT, _WORD_WEIGHT = 0.2, 0.7
 
 
 class WordHead(nn.Module):
@@ -95,11 +96,15 @@ class Tagger(nn.Module):
 
 
 class TaggingLoss(nn.Module):
-    """The tagger's training loss, summed over a batch."""
+    """The tagger's training loss, summed over a batch.
 
-    def __init__(self, tagger: Tagger, type_weight: float = 0.2, word_weight: float = 0.7) -> None:
+    A masked-word head names the very piece that it sees. With `hide_own`, that piece is left out
+    of the choice, and the head need not unlearn it. Whatever reads the head must do the same.
+    """
+
+    def __init__(self, tagger: Tagger, hide_own: bool = False) -> None:
         super().__init__()
-        self.tagger, self.type_weight, self.word_weight = tagger, type_weight, word_weight
+        self.tagger, self.hide_own = tagger, hide_own
 
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(head := self.tagger.words, VocabularyHead):
@@ -112,7 +117,11 @@ class TaggingLoss(nn.Module):
         chances = operations[labelled].float().log_softmax(dim=1)
         loss: Tensor = -chances.masked_fill(wrong, -torch.inf).logsumexp(dim=1).sum()
         loss = loss + summed_loss(insertions, batch.insertions)
-        loss = loss + self.type_weight * summed_loss(torch.stack(types, dim=2), batch.categories)
+        loss = loss + _TYPE_WEIGHT * summed_loss(torch.stack(types, dim=2), batch.categories)
         row, column, kind = (batch.words != IGNORED).nonzero(as_tuple=True)
         words = self.tagger.words(states[row, column], kind == 1)
-        return loss + self.word_weight * summed_loss(words, batch.words[row, column, kind])
+        labels, own = batch.words[row, column, kind], batch.pieces[row, column]
+        if self.hide_own:
+            hidden = ((kind == 0) & (own != labels)).to(words.dtype).unsqueeze(1)
+            words = words.scatter_add(1, own.unsqueeze(1), -1e4 * hidden)
+        return loss + _WORD_WEIGHT * summed_loss(words, labels)

@@ -35,7 +35,7 @@ class TaggerTask:
         self.controls = start.model.controls if start.model else Controls()
         torch.manual_seed(recipe.seed)
         self.network = start.tagger()
-        self.loss = TaggingLoss(self.network)
+        self.loss = TaggingLoss(self.network, hide_own=recipe.language == "zh")
 
     def batches(self, corrections: Iterable[Correction], rng: random.Random) -> list[Rows]:
         return make_batches(corrections, self._pieces, self._recipe.batch_tokens, rng)
