@@ -20,6 +20,7 @@ COMMANDS = {
     "score": "score corrections against references",
     "vote": "keep the edits that most systems agree on",
     "submit": "write a MuCGEC leaderboard submission",
+    "corrupt": "put errors into clean text, to make training data",
     "data": "rebuild C4_200M; clean, convert, tokenise and describe corpora",
     "train": "train a model from a recipe",
 }

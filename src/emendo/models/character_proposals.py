@@ -65,13 +65,19 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
     for row, (words, encoded) in enumerate(windows):
         operations, own = tags.operations[row, list(encoded.firsts[:-1])], doubt[row]
         changes = [*_rewrites(words, own.tolist(), cures[row]), *_moves(words, operations)]
-        allowed = tuple(c for c in changes if c.chance >= LEAST_CHANCE and allows(words, c))
+        allowed = tuple(c for c in changes if _stands(c, words, runtime.pieces))
         doubts = tuple(
             (at + 0.5 * (not gap), float(own[at, int(not gap)])) for at, gap in cures[row]
         )
         top = max(float(own[:, 0].max()), 1 - float(operations[:, Operation.KEEP].min()))
         found.append(Proposals(allowed, top, doubts))
     return found
+
+
+def _stands(change: Change, words: Sequence[str], pieces: Pieces) -> bool:
+    old = words[change.at : change.at + change.taken]
+    readable = all(pieces.word_of(pieces.first_piece(word)) == word for word in old)
+    return change.chance >= LEAST_CHANCE and readable and allows(words, change)
 
 
 def _likely(pieces: Pieces, name: Words) -> dict[str, float]:
