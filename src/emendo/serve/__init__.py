@@ -1,0 +1,1 @@
+"""The server: a web page, a JSON API and LanguageTool's API."""
