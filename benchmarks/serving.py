@@ -84,14 +84,16 @@ def recheck(server: Server, sentences: Iterator[str]) -> None:
 
 
 def throughput(server: Server, corrector: Corrector, sentences: Iterator[str]) -> None:
-    for size in (1, 5):
-        batch = served = 0.0
-        for _ in range(2):
-            texts = paragraphs(sentences, 400 // size, size)
-            batch += timed(lambda texts: list(corrector.correct_many(texts)), texts)
-            served += timed(server.together, texts)
-        print(f"{CLIENTS} clients, {size} to a request: {8e5 / served:.0f} sentences/s;", end=" ")
-        print(f"correct_many {8e5 / batch:.0f} ({batch / served:.0%})")
+    def batch(texts: list[str]) -> None:
+        list(corrector.correct_many(texts))
+
+    for size, count in ((1, 400), (5, 80), (20, 32)):
+        rounds = [paragraphs(sentences, count, size) for _ in range(3)]
+        pairs = [(timed(batch, texts), timed(server.together, texts)) for texts in rounds]
+        alone, served = (1000 * size * count / min(times) for times in zip(*pairs, strict=True))
+        print(f"{CLIENTS} clients, {size} to a request: {served:.0f} sentences/s;", end=" ")
+        shares = ", ".join(f"{one / other:.0%}" for one, other in pairs)
+        print(f"correct_many {alone:.0f}; {served / alone:.0%} at the best of each ({shares})")
 
 
 def memory(server: Server, sentences: Iterator[str], requests: int) -> None:

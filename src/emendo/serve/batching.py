@@ -9,9 +9,10 @@ from starlette.exceptions import HTTPException
 from emendo.correcting.corrector import Corrector, Options
 from emendo.text.edit import Correction
 
-# The characters in a batch. Longer texts have a lane of their own, so that a book does not hold
-# up an editor that waits for one paragraph.
+# Longer texts have a lane of their own, so that a book does not hold up an editor's paragraph.
 LONG_TEXT = 20_000
+_BATCH_CHARACTERS = 40_000
+_LONGEST_PAUSE = 0.05  # seconds
 
 
 @dataclass(eq=False)
@@ -22,7 +23,7 @@ class _Job:
 
 
 class Batcher:
-    """Nothing waits for a batch to fill: a batch is whatever came while the last one ran."""
+    """A batch is whatever came while the last one ran, so a lone request never waits."""
 
     def __init__(self, corrector: Corrector, capacity: int) -> None:
         self.languages = corrector.languages
@@ -56,13 +57,21 @@ class _Lane:
             self.in_hand -= 1
 
     async def _work(self) -> None:
+        clock = asyncio.get_running_loop().time
         while self._waiting:
-            await self._run(self._take())
+            batch, began = self._take(), clock()
+            await self._run(batch)
+            # Busy clients come straight back. Without a pause for them they settle into two
+            # groups that take turns, and each batch is half the size.
+            expected = len(batch) + len(self._waiting)
+            deadline = clock() + min((clock() - began) / 5, _LONGEST_PAUSE)
+            while expected > 2 and len(self._waiting) < expected and clock() < deadline:
+                await asyncio.sleep(0.001)
 
     def _take(self) -> list[_Job]:
         """The oldest job, and as many others with its options as fit."""
         batch = [self._waiting.popleft()]
-        room = LONG_TEXT - len(batch[0].text)
+        room = _BATCH_CHARACTERS - len(batch[0].text)
         for job in list(self._waiting):
             if len(job.text) <= room and job.options == batch[0].options:
                 self._waiting.remove(job)

@@ -146,7 +146,10 @@ area.addEventListener("input", () => {
   render();
   checkAfter(PAUSE);
 });
-area.addEventListener("compositionstart", () => { composing = true; });
+area.addEventListener("compositionstart", () => {
+  composing = true;
+  step = "new";
+});
 area.addEventListener("compositionend", () => {
   composing = false;
   step = undefined;
