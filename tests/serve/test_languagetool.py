@@ -1,5 +1,6 @@
 """LanguageTool's API, through two of its clients and as the editors call it."""
 
+import http.client
 import json
 import subprocess
 import sys
@@ -96,6 +97,14 @@ def test_the_browser_add_ons_requests(server):
 
     assert ask("allButTextLevelOnly") == [("recieved", "received"), ("go", "goes")]
     assert ask("textLevelOnly") == []
+
+
+def test_libreoffice_may_send_its_text_unescaped(server):
+    text = "Tom & Ann paid 50%de for the café. She go to school every day."
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    connection.request("POST", "/v2/check", f"text={text}&language=en-US".encode())
+    assert marked(text, json.load(connection.getresponse()))[-1] == ("go", "goes")
+    connection.close()
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
@@ -28,6 +29,8 @@ _SOFTWARE = {
     "status": "",
 }
 _FORM = "application/x-www-form-urlencoded"
+# LibreOffice 7.4 gives no user agent and escapes nothing, so its `&`, `+` and `%` are just text.
+_UNESCAPED = re.compile(r"text=(.*)&(language=[\w-]+(?:&username=[^&]*&apiKey=[^&]*)?)", re.DOTALL)
 _FIELDS = {
     "text": {"type": "string", "default": "She go to school every day."},
     "language": {"type": "string", "default": "auto"},
@@ -94,8 +97,12 @@ async def _parameters(request: Request) -> dict[str, str]:
     if kind.startswith("multipart/") or body.startswith(b"{"):
         raise InputError(f"send the parameters as {_FORM}")
     try:
-        form = (request.scope["query_string"] + b"&" + body).decode()
-        return dict(parse_qsl(form, keep_blank_values=True, errors="strict"))
+        form, text = body.decode(), {}
+        raw = "user-agent" not in request.headers and _UNESCAPED.fullmatch(form)
+        if raw and " " in raw[1]:
+            form, text = raw[2], {"text": raw[1]}
+        form = f"{request.scope['query_string'].decode()}&{form}"
+        return dict(parse_qsl(form, keep_blank_values=True, errors="strict"), **text)
     except UnicodeError as error:
         raise InputError("the parameters are not in UTF-8") from error
 

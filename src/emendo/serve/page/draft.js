@@ -4,24 +4,27 @@
 const HISTORY = 200;
 const TYPING_PAUSE = 1000;
 
-/** The marks that a change from one text to another leaves whole, in their new places. */
-function carry(marks, before, after) {
+/**
+ * The marks that stand `margin` or more from what differs between two texts, in their new places.
+ * A suggestion needs a margin, since the comma that it asks for may just have been typed.
+ */
+function carry(marks, before, after, margin = 1) {
   if (before === after) return marks;
-  const most = Math.min(before.length, after.length);
+  const [head, tail] = sharedEnds(before, after);
+  return marks.flatMap((mark) => {
+    if (mark.end + margin <= head) return [mark];
+    return mark.start - margin >= before.length - tail ? [moved(mark, after.length - before.length)] : [];
+  });
+}
+
+/** How many items two sequences share at the start, and how many more at the end. */
+export function sharedEnds(one, other) {
+  const most = Math.min(one.length, other.length);
   let head = 0;
   let tail = 0;
-  while (head < most && before[head] === after[head]) head++;
-  while (tail < most - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return marks.flatMap((mark) => {
-    if (mark.end < head) return [mark];
-    if (mark.start > before.length - tail) return [moved(mark, after.length - before.length)];
-    // A mark beside the change stays, unless its word has grown.
-    const letter = /[\p{L}\p{N}]/u;
-    if (mark.end === head) return letter.test(after[head] ?? "") ? [] : [mark];
-    const joined = letter.test(after[after.length - tail - 1] ?? "");
-    const stays = mark.start === before.length - tail && !joined;
-    return stays ? [moved(mark, after.length - before.length)] : [];
-  });
+  while (head < most && one[head] === other[head]) head++;
+  while (tail < most - head && one.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  return [head, tail];
 }
 
 const moved = (mark, by) => ({ ...mark, start: mark.start + by, end: mark.end + by });
@@ -43,7 +46,7 @@ export class Draft {
   type(text, caret, step) {
     const { text: before, marks, dismissed } = this.now;
     const paused = performance.now() - this.#lastTyped > TYPING_PAUSE;
-    const change = { text, caret, marks: carry(marks, before, text), dismissed: carry(dismissed, before, text) };
+    const change = { text, caret, marks: carry(marks, before, text), dismissed: carry(dismissed, before, text, 0) };
     if (step === "new" || (paused && step !== "same")) this.#commit(change);
     else this.now = { ...this.now, ...change };
     if (step !== "new") this.#lastTyped = performance.now();

@@ -37,7 +37,7 @@ function render() {
   view.drawUnderlines(text, marks);
   view.drawSuggestions(marks);
   view.drawDictionary(dictionary);
-  if (!composing && isChecked()) view.drawCount(text);
+  if (isChecked() || failure) view.drawCount(text); // not at each keystroke
   const same = (mark) => mark.start === opened.start && String(mark.choices) === String(opened.choices);
   opened = (opened && marks.find(same)) ?? null;
   if (!opened && $("card").contains(document.activeElement)) area.focus({ preventScroll: true });

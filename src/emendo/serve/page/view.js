@@ -1,5 +1,7 @@
 // Draw the underlines, the lists and the card. The writer's text only ever becomes text nodes.
 
+import { sharedEnds } from "./draft.js";
+
 const LISTED = 100;
 
 export const $ = (id) => document.getElementById(id);
@@ -19,11 +21,7 @@ function ofKind(mark, element) {
 /** Redraw only the items whose keys differ, so that a keystroke in a long text stays quick. */
 function redraw(parent, items, draw) {
   const old = [...parent.children];
-  const most = Math.min(old.length, items.length);
-  let head = 0;
-  let tail = 0;
-  while (head < most && old[head].key === items[head].key) head++;
-  while (tail < most - head && old.at(-1 - tail).key === items.at(-1 - tail).key) tail++;
+  const [head, tail] = sharedEnds(...[old, items].map((list) => list.map(({ key }) => key)));
   for (const element of old.slice(head, old.length - tail)) element.remove();
   for (const item of items.slice(head, items.length - tail)) {
     parent.insertBefore(Object.assign(draw(item), { key: item.key }), old[old.length - tail] ?? null);
