@@ -107,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["latency", "recheck", "throughput", "memory"])
-    parser.add_argument("--requests", type=int, default=15_000, help="for memory")
+    parser.add_argument("--requests", type=int, default=10_000, help="for memory")
     arguments = parser.parse_args()
     essays = read_essays(arguments.data / "en/fce/fce-train.json")
     sentences = iter(dict.fromkeys(sentence.source for sentence in essays))  # none is sent twice

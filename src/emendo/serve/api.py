@@ -69,16 +69,14 @@ class Refusal(BaseModel):
     error: str
 
 
-_CAUSES = {
+_CAUSES: dict[int | str, str] = {
     400: "Bad input",
     401: "The API key is missing or wrong",
     413: "The request is too large",
     503: "The queue is full",
     "4XX": "Any other refusal",
 }
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Refusal, "description": cause} for status, cause in _CAUSES.items()
-}
+_REFUSALS = {status: {"model": Refusal, "description": cause} for status, cause in _CAUSES.items()}
 
 
 def routes(batcher: Batcher) -> APIRouter:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from emendo.languages.scripts import HAN
 from emendo.text.edit import Correction, Edit
+from emendo.text.han import HAN
 
 # Nothing beyond U+FFFF is taken in, since some clients read a span's length as code points.
 _LETTER = rf"(?:[^\W{HAN}\U00010000-\U0010ffff]|[\u0300-\u036f])"
