@@ -118,7 +118,7 @@ class ChineseCorrupter:
         kind = next((kind for kind, total in totals if roll < total * strength), None)
         if kind is None:
             return None
-        at, plain = rng.randrange(len(word)), [*_while_han(words)]
+        at, plain = rng.randrange(len(word)), [*while_han(words)]
         wrong: str | None = None
         if kind == "misspell":
             wrong = self._misspelt(word, at, rng)
@@ -132,8 +132,8 @@ class ChineseCorrupter:
             wrong = self._draw(("with", word[at]), word, rng)
         elif kind == "swap" and len(plain) > 1:
             return 2, (plain[1], word)
-        elif kind == "misplace" and word in _FRONTED and len(plain) > 2:
-            return _misplaced(plain, rng)
+        elif kind == "misplace" and word in FRONTED and len(plain) > 2:
+            return misplaced(plain, rng)
         return (1, (wrong,)) if wrong else None
 
     def _misspelt(self, word: str, at: int, rng: random.Random) -> str | None:
@@ -152,16 +152,16 @@ class ChineseCorrupter:
 
 
 # These stand before the verb, and learners put them after it, as their own languages do.
-_FRONTED = frozenset("在 对 跟 给 从 向 用 也 都 就 才 还 又 再 已经 一起 常常 一直".split())
+FRONTED = frozenset("在 对 跟 给 从 向 用 也 都 就 才 还 又 再 已经 一起 常常 一直".split())
 
 
-def _misplaced(words: list[str], rng: random.Random) -> tuple[int, Phrase]:
+def misplaced(words: list[str], rng: random.Random) -> tuple[int, Phrase]:
     size = 2 if words[0] in "在对跟给从向用" else 1
     end = rng.randint(size + 1, min(size + 2, len(words)))
     return end, (*words[size:end], *words[:size])
 
 
-def _while_han(words: Sequence[str]) -> Iterator[str]:
+def while_han(words: Sequence[str]) -> Iterator[str]:
     for word in words:
         if not is_han(word):
             return

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 from emendo.languages.english.inflection import NOUN_FORMS, VERB_FORMS, inflections
 from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.words import capitalise, find_words, match_case, needs_space
+from emendo.languages.keyboards import QWERTY
 from emendo.synthesize.patterns import START, Patterns
 from emendo.text.change import Phrase
 from emendo.text.edit import Correction, Edit
@@ -40,7 +41,6 @@ _PERFECT = frozenset("has have had 've having".split())
 _LINKS = frozenset("of in with for from on between".split())
 _NUMBER_PAIRS = [("is", "are"), ("was", "were"), ("has", "have"), ("does", "do")]
 _OTHER_NUMBER = {**dict(_NUMBER_PAIRS), **{plural: one for one, plural in _NUMBER_PAIRS}}
-_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
 class Corrupter:
@@ -63,15 +63,10 @@ class Corrupter:
         """A faulty sentence and its correction. Strength 1 is about a learner's error rate."""
         words = list(find_words(clean))
         texts = [START, *(word.text for word in words)]
-        strength *= rng.choice((0.3, 0.7, 1.2, 1.8))  # writers differ
         made: list[tuple[str, int | None]] = []  # each word, and which clean one it still is
-        at = 0
-        while at < len(texts):
-            error = self._patterns.draw(texts, at, strength, rng) if self._patterns else None
-            error = error or (self._by_rule(texts, at, strength, rng) if at else None)
-            taken, given = error or (1, (texts[at],))
+        for at, error in self.errors(texts, strength, rng):
+            given = error[1] if error else (texts[at],)
             made += [(text, None if error else at - 1) for text in given if text != START]
-            at += taken
         faulty = ""
         previous: tuple[str, int | None] = ("", None)
         for text, index in made:
@@ -87,6 +82,18 @@ class Corrupter:
         if unchanged or not made:
             return Correction(clean)
         return Correction(faulty, (Edit(0, len(faulty), clean),))
+
+    def errors(
+        self, words: Sequence[str], strength: float, rng: random.Random
+    ) -> Iterator[tuple[int, tuple[int, Phrase] | None]]:
+        """Walk words that open with `START`. An error is how many it takes, and what it gives."""
+        strength *= rng.choice((0.3, 0.7, 1.2, 1.8))  # writers differ
+        at = 0
+        while at < len(words):
+            error = self._patterns.draw(words, at, strength, rng) if self._patterns else None
+            error = error or (self._by_rule(words, at, strength, rng) if at else None)
+            yield at, error
+            at += error[0] if error else 1
 
     def _by_rule(
         self, words: Sequence[str], at: int, strength: float, rng: random.Random
@@ -112,7 +119,7 @@ class Corrupter:
             return 1, (lower,)
         if lexicon().is_name(word):
             common = lexicon().frequency(word) >= 10
-            return (1, (self._misspell(word, rng),)) if common and chance(0.01) else None
+            return (1, (self.misspell(word, rng),)) if common and chance(0.01) else None
         if at > 1 and not word.islower():
             return None
         if lower in self._confusions and chance(0.025):
@@ -120,7 +127,7 @@ class Corrupter:
         if (forms := _wrong_forms(lower, words[at - 1].lower())) and chance(0.055):
             return 1, (match_case(rng.choice(forms), word),)
         if len(word) > 2 and chance(0.003 * min(len(word) - 2, 6)):
-            return 1, (self._misspell(word, rng),)
+            return 1, (self.misspell(word, rng),)
         if len(word) > 3 and chance(0.002):
             return 1, (capitalise(word),)
         if chance(0.0007):
@@ -133,13 +140,13 @@ class Corrupter:
             return 2, rng.choice([(following, word), (following, word), (word + following,)])
         return None
 
-    def _misspell(self, word: str, rng: random.Random) -> str:
+    def misspell(self, word: str, rng: random.Random) -> str:
         lower = word.lower()
         if lower in self._misspellings and rng.random() < 0.6:
             return match_case(rng.choice(self._misspellings[lower]), word)
         at = rng.randrange(len(lower))
         before, letter, after = lower[:at], lower[at], lower[at + 1 :]
-        row = next((row for row in _KEYBOARD if letter in row), letter)
+        row = next((row for row in QWERTY if letter in row), letter)
         place = row.index(letter)
         near = rng.choice("aeiou" if letter in "aeiou" else row[max(place - 1, 0) : place + 2])
         slips = (after, letter * 2 + after, near + after, after[:1] + letter + after[1:])

@@ -1,0 +1,127 @@
+"""Put errors into any number of clean sentences, here or on many workers."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from emendo.errors import InputError
+from emendo.formats.tsv import peek
+from emendo.jobs import Runner, chunked
+from emendo.languages.english.words import find_words
+from emendo.languages.scripts import guess_language
+from emendo.synthesize.english import Corrupter
+from emendo.synthesize.noise import Noise
+from emendo.synthesize.patterns import START
+from emendo.synthesize.slips import Slip, Spacing, in_prose, spoil
+from emendo.text.edit import Correction, Edit
+
+if TYPE_CHECKING:
+    from emendo.synthesize.typed import ErrorMaker
+
+LANGUAGES = ("en", "zh", "de", "es", "ro", "ru")
+_CHUNK = 500  # lines. Each chunk has its own seed, so a change of this changes the output.
+_STRENGTH = 2.0  # the rules alone, without a sample's patterns, make about half a learner's errors
+
+_Way = Callable[[Sequence[str], random.Random], list[Correction]]
+
+
+def corrupt(
+    sentences: Iterable[str],
+    *,
+    lang: str = "auto",
+    noise: str | None = None,
+    rate: float | None = None,
+    misspellings: Iterable[tuple[str, str]] = (),
+    tag: str | None = None,
+    tags_like: str | Path | None = None,
+    tokenized: bool = False,
+    seed: int = 0,
+    runner: Runner | None = None,
+    maker: "ErrorMaker | None" = None,
+    warn: Callable[[str], object] = lambda note: None,
+) -> Iterator[Correction]:
+    """Yield each sentence with errors, as `source`, and the edits that restore it, in order.
+
+    `docs/corrupting.md` explains the options. `maker` makes typed errors in place of the rules.
+    """
+    if isinstance(sentences, str):
+        raise TypeError("corrupt takes several sentences: put one in a list")
+    if sum(option is not None for option in (noise, tag, tags_like)) > 1:
+        raise InputError("give only one of noise, tag and tags_like")
+    if rate is not None and noise is None:
+        raise InputError("--rate goes with --noise")
+    if lang not in ("auto", *LANGUAGES):
+        raise InputError(f"errors cannot be made in {lang}: try {', '.join(LANGUAGES)}")
+    first, lines = peek(" ".join(one.split()) if tokenized else one for one in sentences)
+    lang = guess_language(filter(str.strip, first)) if lang == "auto" else lang
+    misspellings = list(misspellings)
+    if misspellings and noise is None and lang != "en":
+        raise InputError(f"in {lang}, --misspellings goes with --noise")
+    way: _Way
+    if noise is not None:
+        way = partial(_each, Noise(noise, 1 if rate is None else rate, misspellings).corrupt)
+    elif lang == "en" and tag is None and tags_like is None and not maker:
+        way = partial(_each, partial(_like_a_learner, Corrupter(misspellings), tokenized))
+    else:
+        from emendo.synthesize import mixes, typed
+
+        maker = maker or typed.RuleMaker(lang, tokenized, misspellings)
+        if tag is not None:
+            way = partial(_of_type, maker, typed.type_named(tag, maker.types))
+        else:
+            way = partial(_of_mix, maker, mixes.mix_for(tags_like, lang, maker.types, warn))
+    chunks = enumerate(chunked(lines, _CHUNK))
+    return chain.from_iterable((runner or Runner()).map(_Work(way, seed), chunks))
+
+
+@dataclass(frozen=True)
+class _Work:
+    way: _Way
+    seed: int
+
+    def __call__(self, chunk: tuple[int, list[str]]) -> list[Correction]:
+        return self.way(chunk[1], random.Random(f"{self.seed}/{chunk[0]}"))
+
+
+def _each(
+    spoil_one: Callable[[str, random.Random], Correction], lines: Sequence[str], rng: random.Random
+) -> list[Correction]:
+    return [spoil_one(line, rng) for line in lines]
+
+
+def _of_type(
+    maker: "ErrorMaker", name: str, lines: Sequence[str], rng: random.Random
+) -> list[Correction]:
+    from emendo.synthesize.typed import Request
+
+    made = copy(maker).make([Request(line, name, rng) for line in lines])
+    return [one or Correction(line) for one, line in zip(made, lines, strict=True)]
+
+
+def _of_mix(
+    maker: "ErrorMaker", mix: Mapping[str, float], lines: Sequence[str], rng: random.Random
+) -> list[Correction]:
+    from emendo.synthesize.mixes import share_out
+
+    return share_out(copy(maker), lines, mix, rng)
+
+
+def _like_a_learner(
+    corrupter: Corrupter, tokenized: bool, clean: str, rng: random.Random
+) -> Correction:
+    words = list(find_words(clean))
+    spacing = Spacing(clean, [(word.start, word.end) for word in words], tokenized)
+    is_open = in_prose(clean)
+    edits: list[Edit] = []
+    for at, error in corrupter.errors([START, *(word.text for word in words)], _STRENGTH, rng):
+        if error:
+            edit = spacing.edit(Slip(at - 1, at - 1 + error[0], error[1]))
+            apart = not edits or edits[-1].end < edit.start
+            if apart and is_open(edit.start, edit.end):
+                edits.append(edit)
+    return spoil(clean, edits)
