@@ -5,16 +5,29 @@ from typing import TYPE_CHECKING
 from emendo.errors import EmendoError, InputError, ModelError
 from emendo.text.edit import Correction, Edit
 
-__all__ = ["Correction", "Corrector", "Edit", "EmendoError", "InputError", "ModelError", "correct"]
+__all__ = [
+    "Correction",
+    "Corrector",
+    "Detector",
+    "Edit",
+    "EmendoError",
+    "InputError",
+    "ModelError",
+    "correct",
+    "detect",
+]
 
 if TYPE_CHECKING:
     from emendo.correcting.corrector import Corrector, correct
+    from emendo.detecting.detector import Detector, detect
 else:
 
     def __getattr__(name):
-        """Import the corrector on first use, so that `emendo --help` does not wait for it."""
-        if name not in ("Corrector", "correct"):
+        """Import the models on first use, so that `emendo --help` does not wait."""
+        if name in ("Corrector", "correct"):
+            from emendo.correcting import corrector as module
+        elif name in ("Detector", "detect"):
+            from emendo.detecting import detector as module
+        else:
             raise AttributeError(f"module 'emendo' has no attribute {name!r}")
-        from emendo.correcting import corrector
-
-        return getattr(corrector, name)
+        return getattr(module, name)

@@ -14,6 +14,7 @@ from emendo.errors import EmendoError, InputError
 COMMANDS = {
     "correct": "correct text, Markdown, LaTeX or Word",
     "check": "list errors as path:line:column: message",
+    "detect": "mark each token as correct or incorrect",
     "serve": "serve a web page, a JSON API and LanguageTool's API",
     "bundle": "copy models for a machine with no network",
     "annotate": "list the typed edits between texts and their corrections",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from emendo.correcting.draft import Draft, Revision
-from emendo.correcting.sentence import Sentence
+from emendo.formats.sentences import Sentence
 from emendo.languages.chinese.messages import categorise, explain
 from emendo.languages.chinese.script import as_traditional, leaning
 from emendo.languages.chinese.writing import MARKS, SENTENCE_ENDS, is_han

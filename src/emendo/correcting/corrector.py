@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TypedDict, Unpack, get_args
+from typing import TypedDict, Unpack
 
 from emendo.correcting.preferences import Preferences
-from emendo.correcting.sentence import Sentence, find_sentences
 from emendo.correcting.systems import System, load_systems
-from emendo.errors import InputError
 from emendo.formats.layouts import Layout
+from emendo.formats.sentences import Sentence, chosen_languages, find_sentences
 from emendo.text.edit import Correction, Edit
 from emendo.vote.majority import vote
 
@@ -75,12 +74,8 @@ class Corrector:
         if isinstance(texts, str):
             raise TypeError("correct_many takes several texts: use correct for one")
         layout, progress = options.pop("layout", "text"), options.pop("progress", None)
-        if layout not in get_args(Layout):
-            raise InputError(f"the layout must be one of {', '.join(get_args(Layout))}: {layout}")
-        if (lang := options.pop("lang", "auto")) not in ("auto", *self.languages):
-            raise InputError(f"no model is loaded for {lang}: try {', '.join(self.languages)}")
+        languages = chosen_languages(options.pop("lang", "auto"), layout, self.languages)
         preferences = Preferences(**options)  # type: ignore[misc]
-        languages = self.languages if lang == "auto" else (lang,)
         return self._stream(texts, layout, languages, preferences, progress or (lambda _: None))
 
     def _stream(

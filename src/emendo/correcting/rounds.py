@@ -9,7 +9,7 @@ from emendo.correcting.draft import Draft
 from emendo.correcting.english import choosing, placing
 from emendo.correcting.english.draft import EnglishDraft
 from emendo.correcting.preferences import Preferences
-from emendo.correcting.sentence import Sentence
+from emendo.formats.sentences import Sentence
 from emendo.languages.writing import WRITINGS
 from emendo.models.folder import Controls
 from emendo.models.proposals import Proposals

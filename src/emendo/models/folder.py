@@ -44,6 +44,8 @@ class Controls:
     confidence_slope: float = 1.0
     """With the offset, turns the log odds of an edit into the log odds that it is right."""
     confidence_offset: float = 0.0
+    detection_threshold: float = 0.5
+    """Detection marks a token that is this likely to be wrong."""
 
     def passes(self, change: Change) -> bool:
         beats_keeping = change.chance > change.keep_chance + self.keep_bias

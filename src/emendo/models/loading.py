@@ -1,21 +1,48 @@
 """Load a model of any kind, as something that proposes changes to sentences."""
 
-from collections.abc import Callable
-from functools import partial
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from emendo.errors import InputError
+from emendo.languages.writing import WRITINGS
+from emendo.machine import usable_cpus
 from emendo.models.cache import load_built
-from emendo.models.folder import ModelFolder
+from emendo.models.folder import ModelFolder, find_models, shipped_names
 from emendo.models.proposals import Network
 from emendo.models.runtime import Runtime
+
+_Loaded = TypeVar("_Loaded")
+
+
+def settle(
+    names: Sequence[str | Path], threads: int | None, device: str | None, precision: str | None
+) -> tuple[list[ModelFolder], int]:
+    """Check the options for loading, and fill in the default models and number of threads."""
+    if threads is not None and threads < 1:
+        raise InputError(f"the number of threads must be 1 or more, not {threads}")
+    _check_hardware(device, precision)
+    names = names or [code for code in WRITINGS if code in shipped_names()]
+    return [model for name in names for model in find_models(name)], threads or usable_cpus()
+
+
+def on_demand(load: Callable[[], _Loaded]) -> Callable[[], _Loaded]:
+    """Spares a writer of one language the other's download, start-up time and memory."""
+    lock, once = threading.Lock(), cache(load)
+
+    def loaded() -> _Loaded:
+        with lock:
+            return once()
+
+    return loaded
 
 
 def load_network(
     model: ModelFolder, threads: int, device: str | None = None, precision: str | None = None
 ) -> Network:
     """By default fp16 on a CUDA device where one works, and else int8 on the CPU."""
-    check_hardware(device, precision)
     if device != "cpu" and precision != "int8":
         if _has_cuda(model):
             network = load_built(model, precision or "fp16", opener(model, threads, "cuda"))
@@ -26,7 +53,7 @@ def load_network(
     return load_built(model, precision or "int8", opener(model, threads))
 
 
-def check_hardware(device: str | None, precision: str | None) -> None:
+def _check_hardware(device: str | None, precision: str | None) -> None:
     if device not in (None, "cpu", "cuda"):
         raise InputError(f"the device must be cpu or cuda, not {device}")
     if precision not in (None, "int8", "fp16", "fp32"):

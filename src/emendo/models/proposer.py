@@ -22,12 +22,12 @@ class Proposer:
     """Safe to share between threads."""
 
     def __init__(self, network: Network, threads: int, remembered: int = 10_000) -> None:
-        self._network, self._threads, self._capacity = network, threads, remembered
+        self.network, self._threads, self._capacity = network, threads, remembered
         self._remembered: OrderedDict[str, Proposals] = OrderedDict()
         self._lock = threading.Lock()
 
     def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
-        pieces = self._network.pieces
+        pieces = self.network.pieces
         spans = [list(pieces.windows(shown, MAX_PIECES, _OVERLAP)) for shown in sentences]
         parts = [[shown[a:b] for a, b in own] for shown, own in zip(sentences, spans, strict=True)]
         found = self._look_up([part for own in parts for part in own])
@@ -41,7 +41,7 @@ class Proposer:
         with self._lock:
             found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
         batches = list(self._batches([part for part in keys if part not in found]))
-        run = self._network.propose
+        run = self.network.propose
         windows = [list(batch.values()) for batch in batches]
         if self._threads > 1 and len(batches) > 1:
             pool = ThreadPoolExecutor(self._threads)
@@ -65,10 +65,10 @@ class Proposer:
         by_length = defaultdict(list)
         for part in parts:
             shown = ((_STAND_IN if word == PLACEHOLDER else word, spaced) for word, spaced in part)
-            window = Window(tuple(word for word, _ in part), self._network.pieces.encode(shown))
+            window = Window(tuple(word for word, _ in part), self.network.pieces.encode(shown))
             by_length[len(window.encoded.pieces)].append((part, window))
         for length, alike in sorted(by_length.items(), key=lambda pair: -len(pair[1]) * pair[0]):
-            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self._network.device]))
+            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self.network.device]))
             yield from (dict(alike[first::count]) for first in range(count))
 
 

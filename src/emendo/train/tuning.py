@@ -13,10 +13,13 @@ from emendo.annotate.character_tags import align
 from emendo.annotate.differences import differences
 from emendo.correcting.corrector import Corrector
 from emendo.correcting.rounds import Tagging
+from emendo.detecting.marks import Marker
 from emendo.formats.layouts import Layout
 from emendo.languages.writing import WRITINGS
+from emendo.machine import usable_cpus
 from emendo.models.folder import Controls
 from emendo.models.proposer import Proposer
+from emendo.models.runtime import Runtime
 from emendo.text.edit import Correction, apply_edits
 
 WordEdit = tuple[int, int, tuple[str, ...]]
@@ -43,6 +46,7 @@ _GRID: dict[str, list[Any]] = {
     "min_error_probability": [0.0, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
     "rounds": [1, 2, 3, 4, 5],
 }
+_THRESHOLDS = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7]  # of equals, the first is taken
 _COST_OF_A_ROUND = 0.001  # in F0.5: a round must earn its time
 _COST_OF_FALSE_ALARMS = 5  # in F0.5, for each share of correct sentences beyond the limit
 _ENOUGH_EDITS = 100  # to calibrate on
@@ -102,6 +106,8 @@ class DevSet:
 
             while (best := max([controls, *_neighbours(controls)], key=merit)) != controls:
                 controls = best
+        if isinstance(proposer.network, Runtime):
+            controls = replace(controls, detection_threshold=self._threshold(proposer.network))
         return self._calibrate(proposer, controls)
 
     def judged_edits(self, proposer: Proposer, controls: Controls) -> Iterator[tuple[float, bool]]:
@@ -112,6 +118,28 @@ class DevSet:
                     result.source, apply_edits(result.source, [edit]), self.language
                 )
                 yield edit.confidence, alone <= theirs or together <= theirs
+
+    def _threshold(self, runtime: Runtime) -> float:
+        """The best for detection's F0.5, against each sentence's first reference."""
+        golds = [golds[0] for golds in self.references]
+        words = [list(WRITINGS[self.language].find_words(gold.source, 0)) for gold in golds]
+        shown = [tuple((word.text, word.spaced) for word in own) for own in words]
+        chances, wrong = [], []
+        for gold, marks in zip(
+            golds, Proposer(Marker(runtime), usable_cpus()).propose(shown), strict=True
+        ):
+            edits = _word_edits(gold.source, gold.corrected, self.language)
+            marked = {at for start, end, _ in edits for at in range(start, max(end, start + 1))}
+            chances += [mark.chance for mark in marks.changes]
+            wrong += [mark.at in marked for mark in marks.changes]
+
+        def merit(threshold: float) -> float:
+            found = np.array(wrong, bool)[np.array(chances) >= threshold]
+            return Scores(
+                found.sum() / max(len(found), 1), found.sum() / max(sum(wrong), 1), None
+            ).f
+
+        return max(_THRESHOLDS, key=merit)
 
     def _calibrate(self, proposer: Proposer, controls: Controls) -> Controls:
         """Platt scaling: a logistic regression on the log odds, by Newton's method."""

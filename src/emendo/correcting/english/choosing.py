@@ -1,7 +1,7 @@
 """Which of the tagger's changes to make in an English sentence."""
 
 from emendo.correcting.draft import Draft
-from emendo.correcting.sentence import Sentence
+from emendo.formats.sentences import Sentence
 from emendo.languages.english.words import SENTENCE_ENDS
 from emendo.models.folder import Controls
 from emendo.text.change import Change

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from emendo.correcting.draft import Draft, Revision
-from emendo.correcting.sentence import Sentence
+from emendo.formats.sentences import Sentence
 from emendo.languages.english.messages import explain
 from emendo.languages.english.words import CLITICS, is_plain, needs_space
 from emendo.models.folder import Controls

@@ -1,7 +1,7 @@
 """Find the sentences of a text, each with its language."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from emendo.errors import InputError
 from emendo.formats.layouts import Layout, find_passages
@@ -19,6 +19,15 @@ class Sentence(NamedTuple):
     first: bool
     language: str
     document: str
+
+
+def chosen_languages(lang: str, layout: Layout, loaded: tuple[str, ...]) -> tuple[str, ...]:
+    """Check a call's options, and return the languages that its sentences may be read as."""
+    if layout not in get_args(Layout):
+        raise InputError(f"the layout must be one of {', '.join(get_args(Layout))}: {layout}")
+    if lang not in ("auto", *loaded):
+        raise InputError(f"no model is loaded for {lang}: try {', '.join(loaded)}")
+    return loaded if lang == "auto" else (lang,)
 
 
 def find_sentences(text: str, layout: Layout, languages: Collection[str]) -> Iterator[Sentence]:

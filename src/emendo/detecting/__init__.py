@@ -1,0 +1,1 @@
+"""Mark the tokens that are wrong, without correcting them."""
