@@ -26,4 +26,5 @@ lint: .venv/dev
 	$(BIN)/pip install -q torch==2.13.0
 	$(BIN)/pip install -q -e '.[dev]'
 	$(BIN)/python tools/install_pipelines.py
+	$(BIN)/python tools/install_programs.py
 	touch $@

@@ -47,13 +47,20 @@ def test_every_weight_product_of_the_encoder_is_int8(corrector, tmp_path):
 
 def test_a_batch_changes_no_bit(corrector):
     runtime = load_network(find_model("en"), 1)
-    texts = [f"The {word} go home".split() for word in "cat dog man plan idea car town".split()]
+    texts = [
+        f"The {word} go home".split()
+        for word in "cat|dog|old man|plan|very bad idea|car".split("|")
+    ]
+    texts += [["The", "cat", *["and", "a", "dog"] * count] for count in (5, 17, 40)] * 3
     encoded = [runtime.pieces.encode((word, True) for word in text) for text in texts]
     together = runtime.tag(encoded)
     words = runtime.name_words(together.states[:, 3], np.zeros(len(texts), bool))
     for row, sentence in enumerate(encoded):
         alone = runtime.tag([sentence])
-        assert all(np.array_equal(a[0], b[row]) for a, b in zip(alone, together, strict=True))
+        size = len(sentence.pieces)  # nothing reads the opening marker
+        assert all(
+            np.array_equal(a[0, 1:], b[row, 1:size]) for a, b in zip(alone, together, strict=True)
+        )
         word = runtime.name_words(alone.states[:, 3], np.zeros(1, bool))
         assert np.array_equal(word.log_probabilities[0], words.log_probabilities[row])
 

@@ -72,3 +72,10 @@ def test_the_schema_describes_the_replies(server):
     assert set(reply["edits"][0]) == set(schemas["Edit"]["required"])
     health = server.request("GET", "/health").json()
     assert (health["status"], health["languages"]) == ("ok", ["en"])
+
+
+def test_detection_marks_tokens(server):
+    reply = server.request("POST", "/api/detect", json={"text": "🎉 We recieved it."}).json()
+    (tokens,) = reply["sentences"]
+    assert [(one["start"], one["type"]) for one in tokens if one["wrong"]] == [(5, "R:SPELL")]
+    assert server.request("POST", "/api/detect", json={"text": "", "lang": "zh"}).status_code == 400

@@ -3,14 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from emendo.correcting.preferences import Preferences
 from emendo.correcting.systems import System, load_systems
+from emendo.detecting.detector import Detector
 from emendo.formats.layouts import Layout
 from emendo.formats.sentences import Sentence, chosen_languages, find_sentences
+from emendo.models.folder import Controls
+from emendo.models.proposer import Proposer
 from emendo.text.edit import Correction, Edit
 from emendo.vote.majority import vote
 
@@ -63,6 +66,14 @@ class Corrector:
     @property
     def languages(self) -> tuple[str, ...]:
         return tuple(self._systems)
+
+    def detector(self) -> Detector:
+        """A detector that shares each language's first model, and so loads nothing twice."""
+
+        def tagger(system: System) -> tuple[Proposer, Controls]:
+            return system.loaded().proposer, system.loaded().controls
+
+        return Detector({code: partial(tagger, own[0]) for code, own in self._systems.items()})
 
     def correct(self, text: str, **options: Unpack[Options]) -> Correction:
         return next(self.correct_many([text], **options))

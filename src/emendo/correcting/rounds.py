@@ -48,6 +48,9 @@ class Tagging:
     controls: Controls
     language: str = "en"
 
+    def loaded(self) -> "Tagging":
+        return self
+
     def edits(self, sentences: Sequence[Sentence], preferences: Preferences) -> list[list[Edit]]:
         editing, controls = EDITING[self.language], self.controls
         drafts, holds = start_drafts(sentences, preferences), WRITINGS[self.language].holds

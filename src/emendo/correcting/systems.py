@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 from emendo.correcting.preferences import Preferences
 from emendo.correcting.rounds import Tagging
@@ -15,22 +14,16 @@ from emendo.models.proposer import Proposer
 from emendo.text.edit import Edit
 
 
-class System(Protocol):
-    @property
-    def language(self) -> str: ...
-
-    def edits(
-        self, sentences: Sequence[Sentence], preferences: Preferences
-    ) -> list[list[Edit]]: ...
-
-
 @dataclass(frozen=True)
 class _Deferred:
     language: str
-    system: Callable[[], System]
+    loaded: Callable[[], Tagging]
 
     def edits(self, sentences: Sequence[Sentence], preferences: Preferences) -> list[list[Edit]]:
-        return self.system().edits(sentences, preferences)
+        return self.loaded().edits(sentences, preferences)
+
+
+System = Tagging | _Deferred
 
 
 def load_systems(
@@ -43,6 +36,6 @@ def load_systems(
     return [_Deferred(model.language, on_demand(partial(load, model))) for model in models]
 
 
-def _load(model: ModelFolder, threads: int, device: str | None, precision: str | None) -> System:
+def _load(model: ModelFolder, threads: int, device: str | None, precision: str | None) -> Tagging:
     proposer = Proposer(load_network(model, threads, device, precision), threads)
     return Tagging(proposer, model.controls, model.language)

@@ -7,16 +7,17 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from emendo.detecting.marks import Marker
-from emendo.errors import ModelError
+from emendo.detecting.marks import mark
+from emendo.errors import InputError
 from emendo.formats.layouts import Layout
 from emendo.formats.sentences import Sentence, chosen_languages, find_sentences
 from emendo.languages.writing import WRITINGS
-from emendo.models.folder import ModelFolder
+from emendo.models.folder import Controls, ModelFolder
 from emendo.models.loading import load_network, on_demand, settle
 from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime
 
+_ONE_TAGGER = "detection takes one tagger for each language"
 _CHUNK = 2_000  # sentences at a time, so that batches fill and memory stays flat
 
 
@@ -45,7 +46,8 @@ class Detection:
 class Detector:
     """A tagger for each language, with its threshold. Safe to share between threads."""
 
-    def __init__(self, taggers: Mapping[str, tuple[Callable[[], Proposer], float]]) -> None:
+    def __init__(self, taggers: Mapping[str, Callable[[], tuple[Proposer, Controls]]]) -> None:
+        """For each language, what gives its loaded tagger."""
         self._taggers = taggers
 
     @classmethod
@@ -59,19 +61,14 @@ class Detector:
         """Load one tagger for each language. The default is `en` and `zh`."""
         folders, threads = settle(models, threads, device, precision)
 
-        def load(model: ModelFolder) -> Proposer:
-            runtime = load_network(model, threads, device, precision)
-            assert isinstance(runtime, Runtime)
-            return Proposer(Marker(runtime), threads, remembered=0)
+        def load(model: ModelFolder) -> tuple[Proposer, Controls]:
+            return Proposer(
+                load_network(model, threads, device, precision), threads
+            ), model.controls
 
-        taggers = {}
-        for model in folders:
-            if model.kind != "tagger" or model.language in taggers:
-                raise ModelError(f"{model.path}: detection takes one tagger for each language")
-            taggers[model.language] = (
-                on_demand(partial(load, model)),
-                model.controls.detection_threshold,
-            )
+        taggers = {model.language: on_demand(partial(load, model)) for model in folders}
+        if len(taggers) < len(folders):
+            raise InputError(_ONE_TAGGER)
         return cls(taggers)
 
     def detect(self, text: str, layout: Layout = "text", lang: str = "auto") -> Detection:
@@ -120,21 +117,28 @@ class Detector:
                     done, reached = [], 0
 
     def _tokens(self, sentences: list[Sentence]) -> Iterator[tuple[Token, ...]]:
-        marks = {}
-        for language, (proposer, _) in self._taggers.items():
+        marks: dict[int, tuple[list[tuple[float, str]], float]] = {}
+        for language, tagger in self._taggers.items():
+            holds = WRITINGS[language].holds
             shown = {
                 index: tuple((word.text, word.spaced) for word in one.words)
                 for index, one in enumerate(sentences)
-                if one.language == language
-                and WRITINGS[language].holds([w.text for w in one.words])
+                if one.language == language and holds([word.text for word in one.words])
             }
             if shown:
-                marks |= dict(zip(shown, proposer().propose(list(shown.values())), strict=True))
+                proposer, controls = tagger()
+                if not isinstance(proposer.network, Runtime):
+                    raise InputError(_ONE_TAGGER)
+                found = mark(proposer.network, proposer.threads, list(shown.values()))
+                marks |= {
+                    at: (own, controls.detection_threshold)
+                    for at, own in zip(shown, found, strict=True)
+                }
         for index, sentence in enumerate(sentences):
-            passage, threshold = sentence.passage, self._taggers[sentence.language][1]
-            found = [(c.chance, c.category) for c in marks[index].changes] if index in marks else []
+            passage = sentence.passage
+            own, threshold = marks.get(index, ([(0.0, "")] * len(sentence.words), 1.0))
             spans = [passage.in_document(word.start, word.end, "") for word in sentence.words]
-            words = list(zip(spans, found or [(0.0, "")] * len(spans), strict=True))
+            words = list(zip(spans, own, strict=True))
             yield tuple(
                 Token(
                     sentence.document[start:end],

@@ -6,6 +6,7 @@ import numpy as np
 
 from emendo.models.outputs import Floats
 from emendo.models.proposals import Proposals, Window
+from emendo.models.proposer import Proposer, Shown
 from emendo.models.runtime import Runtime
 from emendo.text.change import Change
 from emendo.text.passage import PLACEHOLDER
@@ -14,11 +15,20 @@ from emendo.text.tags import CATEGORIES, TWO_WORD_OPERATIONS, Operation
 _PLAIN_TYPES = {Operation.SPELL: "SPELL", Operation.MOVE_LATER: "WO", Operation.MOVE_EARLIER: "WO"}
 
 
-class Marker:
+def mark(
+    runtime: Runtime, threads: int, sentences: Sequence[Shown]
+) -> list[list[tuple[float, str]]]:
+    """For each word, the chance of an error and its likeliest type."""
+    found = Proposer(_Marker(runtime), threads, remembered=0).propose(sentences)
+    return [[(change.chance, change.category) for change in own.changes] for own in found]
+
+
+class _Marker:
     """A network whose proposals hold one change for each word, with a whole type and no cure."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self.pieces, self.device = runtime, runtime.pieces, runtime.device
+        self.mixes_lengths = runtime.mixes_lengths
 
     def propose(self, windows: Sequence[Window]) -> list[Proposals]:
         tags = self._runtime.tag([window.encoded for window in windows])

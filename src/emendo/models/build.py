@@ -17,6 +17,7 @@ from emendo.errors import EmendoError, ModelError, first_line
 from emendo.models.base import base_weights, tokenizer_file
 from emendo.models.cache import PROBE, PROBE_SIZE
 from emendo.models.folder import GRAPHS, RANGE_SUFFIX, TOKENIZER, WEIGHTS, ModelFolder
+from emendo.models.packing import pack
 from emendo.models.quantise import quantise
 
 Array = NDArray[Any]
@@ -33,8 +34,17 @@ def build(model: ModelFolder, precision: str, target: Path) -> None:
             convert(model.path / name, precision, target / name)
         return
     (target / PROBE).write_bytes(_probe().SerializeToString())
-    reading = model.path / WEIGHTS
+    reading = model.path
     try:
+        reading = tokenizer_file(model)
+        try:
+            tokenizer = Tokenizer.from_file(str(reading))
+        except Exception:  # the library raises nothing narrower
+            tokenizer = Tokenizer.from_file(str(tokenizer_file(model, again=True)))
+        tokenizer.save(str(target / TOKENIZER), pretty=False)
+        # In a packed run a sentence's first piece follows another's last, so it must be a marker.
+        packed = precision == "int8" and len(tokenizer.encode("").ids) > 1
+        reading = model.path / WEIGHTS
         with ExitStack() as files:
             own = files.enter_context(safe_open(reading, "numpy"))
             base = model.base.tensors and files.enter_context(
@@ -43,15 +53,11 @@ def build(model: ModelFolder, precision: str, target: Path) -> None:
             for name in GRAPHS:
                 reading = model.path / name
                 graph = onnx.load_model_from_string(reading.read_bytes())
+                if packed:
+                    pack(graph.graph)
                 with (target / f"{name}.data").open("wb") as data:
                     _Filler(_Weights(model, own, base), precision, data).fill(graph)
                 (target / name).write_bytes(graph.SerializeToString())
-        reading = tokenizer_file(model)
-        try:
-            tokenizer = Tokenizer.from_file(str(reading))
-        except Exception:  # the library raises nothing narrower
-            tokenizer = Tokenizer.from_file(str(tokenizer_file(model, again=True)))
-        tokenizer.save(str(target / TOKENIZER), pretty=False)
     except (EmendoError, OSError):
         raise
     except Exception as error:

@@ -9,8 +9,10 @@ from emendo.errors import ModelError
 from emendo.formats.files import atomic, cache_folder
 from emendo.models.folder import ModelFolder
 
-_BUILD = 1  # raise it when `build` writes something else for the same model
+_BUILD = 2  # raise it when `build` writes something else for the same model
 PROBE, PROBE_SIZE = "probe.onnx", 16  # a graph that multiplies a square of bytes by one of 127s
+PACKED_INPUTS = ("places", "sizes", "lengths")
+"""Each piece's place in its sentence; for each run of one length, its pieces and that length."""
 Loaded = TypeVar("Loaded")
 
 

@@ -36,7 +36,6 @@ class _Cure(NamedTuple):
 
 
 def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
-    """The proposals for windows that have the same number of pieces."""
     tags = runtime.tag([window.encoded for window in windows])
     chosen = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
     by_piece = np.stack([tags.insertions[..., 1], tags.operations[..., chosen].sum(axis=2)], axis=2)

@@ -11,6 +11,7 @@ from emendo.languages.writing import WRITINGS
 
 MAX_PIECES = 128  # in one input, with the two markers
 MAX_WORD_PIECES = 8
+LONGEST_WORD = 100  # characters; the rest of a word is not read, and stays out of every cache
 
 
 class Hint(IntEnum):
@@ -40,9 +41,13 @@ class Pieces:
         markers = self._tokenizer.encode("").ids
         self._opening, self._closing = markers[:-1], markers[-1]
         self._stand_in = self._tokenizer.encode(" *", add_special_tokens=False).ids
-        self.of_word = lru_cache(maxsize=100_000)(self._of_word)
+        self._of_short_word = lru_cache(maxsize=100_000)(self._of_word)
         self.classes_of = lru_cache(maxsize=2_000)(self._classes_of)
         self.word_of = lru_cache(maxsize=None)(self._word_of)
+
+    def of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
+        """A word's pieces and their hints."""
+        return self._of_short_word(word[:LONGEST_WORD], spaced)
 
     def encode(self, words: Iterable[tuple[str, bool]]) -> Encoded:
         """Encode words, each with whether a space comes before it."""
@@ -92,7 +97,7 @@ class Pieces:
         return named, [self.first_piece(word) for word in named]
 
     def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
-        text = " " * spaced + self.writing.as_encoded(word[:100]).encode(errors="replace").decode()
+        text = " " * spaced + self.writing.as_encoded(word).encode(errors="replace").decode()
         pieces = self._tokenizer.encode(text, add_special_tokens=False).ids[:MAX_WORD_PIECES]
         pieces = pieces or self._stand_in  # some tokenizers drop invisible characters
         hint = Hint.PLAIN

@@ -31,6 +31,8 @@ class Proposals:
 class Network(Protocol):
     pieces: Pieces
     device: str
+    mixes_lengths: bool
+    """Whether a call may hold windows with different numbers of pieces."""
 
     def propose(self, windows: Sequence[Window]) -> list[Proposals]:
-        """For windows that have the same number of pieces. Calls may run side by side."""
+        """Calls may run side by side."""

@@ -1,11 +1,12 @@
-"""Run a model over many sentences: in windows, in batches of one length, and each only once."""
+"""Run a model over many sentences: in windows, in batches, and each only once."""
 
+import hashlib
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from emendo.models.pieces import MAX_PIECES
 from emendo.models.proposals import Network, Proposals, Window
@@ -22,8 +23,8 @@ class Proposer:
     """Safe to share between threads."""
 
     def __init__(self, network: Network, threads: int, remembered: int = 10_000) -> None:
-        self.network, self._threads, self._capacity = network, threads, remembered
-        self._remembered: OrderedDict[str, Proposals] = OrderedDict()
+        self.network, self.threads, self._capacity = network, threads, remembered
+        self._remembered: OrderedDict[bytes, Proposals] = OrderedDict()
         self._lock = threading.Lock()
 
     def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
@@ -43,8 +44,8 @@ class Proposer:
         batches = list(self._batches([part for part in keys if part not in found]))
         run = self.network.propose
         windows = [list(batch.values()) for batch in batches]
-        if self._threads > 1 and len(batches) > 1:
-            pool = ThreadPoolExecutor(self._threads)
+        if self.threads > 1 and len(batches) > 1:
+            pool = ThreadPoolExecutor(self.threads)
             try:
                 results = list(pool.map(run, windows))
             finally:
@@ -67,14 +68,34 @@ class Proposer:
             shown = ((_STAND_IN if word == PLACEHOLDER else word, spaced) for word, spaced in part)
             window = Window(tuple(word for word, _ in part), self.network.pieces.encode(shown))
             by_length[len(window.encoded.pieces)].append((part, window))
-        for length, alike in sorted(by_length.items(), key=lambda pair: -len(pair[1]) * pair[0]):
-            count = min(len(alike), -(-len(alike) * length // _BATCH_PIECES[self.network.device]))
-            yield from (dict(alike[first::count]) for first in range(count))
+        size = _BATCH_PIECES[self.network.device]
+        if self.network.mixes_lengths:
+            longest_first = [
+                one for length in sorted(by_length, reverse=True) for one in by_length[length]
+            ]
+            yield from _shared_out(longest_first, size, self.threads)
+            return
+        for _, alike in sorted(by_length.items(), key=lambda pair: -len(pair[1]) * pair[0]):
+            yield from _shared_out(alike, size, 1)
 
 
-def _key(part: Shown) -> str:
-    """One string, which takes a tenth of the memory of the words."""
-    return "".join(("\n " if spaced else "\n") + word for word, spaced in part)
+def _shared_out(
+    windows: list[tuple[Shown, Window]], size: int, threads: int
+) -> Iterator[dict[Shown, Window]]:
+    """Batches of nearly equal numbers of pieces, up to about `size`, as many for each thread."""
+    lengths = [len(window.encoded.pieces) for _, window in windows]
+    total = sum(lengths)
+    count = -(-total // (size * threads)) * threads
+    batches: dict[int, dict[Shown, Window]] = defaultdict(dict)
+    for (part, window), length, end in zip(windows, lengths, accumulate(lengths), strict=True):
+        batches[(2 * end - length) * count // (2 * total)][part] = window
+    yield from batches.values()
+
+
+def _key(part: Shown) -> bytes:
+    """A digest, so that the cache holds no text and a long word costs it nothing."""
+    text = "".join(("\n " if spaced else "\n") + word for word, spaced in part)
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
 def _join(spans: list[tuple[int, int]], found: list[Proposals]) -> Proposals:

@@ -1,6 +1,7 @@
 """Run a model's graphs with ONNX Runtime."""
 
 from collections.abc import Sequence
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from emendo.errors import ModelError, first_line
 from emendo.models import character_proposals, word_proposals
-from emendo.models.cache import PROBE, PROBE_SIZE
+from emendo.models.cache import PACKED_INPUTS, PROBE, PROBE_SIZE
 from emendo.models.folder import GRAPHS, TOKENIZER
 from emendo.models.outputs import Floats, Tags, Words
 from emendo.models.pieces import Encoded, Pieces
@@ -34,6 +35,7 @@ class Runtime:
         except Exception as error:  # neither library has a base class of its own
             raise ModelError(f"the network cannot be loaded: {first_line(error)}") from error
         self.device = "cuda" if _CUDA in self._tags.get_providers() else "cpu"
+        self.mixes_lengths = PACKED_INPUTS[0] in (port.name for port in self._tags.get_inputs())
 
     @staticmethod
     def has_cuda() -> bool:
@@ -43,10 +45,23 @@ class Runtime:
         return PROPOSE[self.pieces.writing.code](self, windows)
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags:
-        """Tag sentences that all have the same number of pieces."""
+        """Unless `mixes_lengths`, the sentences must all have the same number of pieces."""
         pieces, hints, _ = zip(*sentences, strict=True)
-        inputs = {"pieces": np.array(pieces, np.int64), "hints": np.array(hints, np.int64)}
-        return Tags(*self._tags.run(None, inputs))
+        if not self.mixes_lengths:
+            inputs = {"pieces": np.array(pieces, np.int64), "hints": np.array(hints, np.int64)}
+            return Tags(*self._tags.run(None, inputs))
+        lengths = [len(own) for own in pieces]
+        runs = [(length * len(list(alike)), length) for length, alike in groupby(lengths)]
+        places = [place for length in lengths for place in range(length)]
+        values = ([[*chain(*pieces)]], [[*chain(*hints)]], places, *zip(*runs, strict=True))
+        names = ("pieces", "hints", *PACKED_INPUTS)
+        outputs = self._tags.run(
+            None, {n: np.array(v, np.int64) for n, v in zip(names, values, strict=True)}
+        )
+        # A row for each sentence, in which a short one repeats its last piece.
+        ends = np.cumsum(lengths)[:, None]
+        rows = np.minimum(ends - np.array(lengths)[:, None] + np.arange(max(lengths)), ends - 1)
+        return Tags(*(output[0, rows] for output in outputs))
 
     def name_words(self, states: Floats, inserting: NDArray[Any]) -> Words:
         return Words(*self._words.run(None, {"states": states, "inserting": inserting}))

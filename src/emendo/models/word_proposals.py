@@ -13,7 +13,7 @@ from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.rules import lacks_apostrophe, one_word_changes, two_word_changes
 from emendo.languages.english.spelling import spelling_candidates
 from emendo.models.outputs import Floats, Heads, Words
-from emendo.models.pieces import Pieces
+from emendo.models.pieces import LONGEST_WORD, Pieces
 from emendo.models.proposals import (
     ALTERNATIVES,
     GREATEST_CHANCE,
@@ -48,7 +48,6 @@ class _Doubt(NamedTuple):
 
 
 def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
-    """The proposals for windows that have the same number of pieces."""
     tags = runtime.tag([window.encoded for window in windows])
     for operations, window in zip(tags.operations, windows, strict=True):
         for word, piece in zip(window.words, window.encoded.firsts, strict=False):
@@ -64,6 +63,8 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
         chances[-1, 0] = 0  # the end marker is no word
         error_chances.append(float(chances.max()))
         for at, gap in np.argwhere(chances >= LEAST_CHANCE).tolist():
+            if not gap and len(window.words[at]) > LONGEST_WORD:
+                continue
             named = gap or new_word[row, firsts[at]] >= _WORTH_NAMING
             doubts.append(_Doubt(row, at, firsts[at], bool(gap), bool(named)))
     names: Iterator[Words] = iter(())

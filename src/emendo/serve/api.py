@@ -1,6 +1,8 @@
 """Emendo's own JSON API."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -8,6 +10,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from emendo.correcting.corrector import Options
+from emendo.detecting.detector import Detection
 from emendo.formats.output import json_line
 from emendo.serve.batching import Batcher
 from emendo.serve.replies import json_reply
@@ -17,7 +20,7 @@ VERSION = version("emendo")
 _Phrase = Annotated[str, Field(max_length=200)]
 
 
-class CorrectRequest(BaseModel):
+class TextRequest(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         use_attribute_docstrings=True,
@@ -27,7 +30,10 @@ class CorrectRequest(BaseModel):
     text: str
     lang: str = "auto"
     """One of the languages that /health lists, or `auto` to decide for each sentence."""
-    layout: Literal["text", "markdown", "sentence", "tokenized"] = "text"
+    layout: Literal["text", "markdown", "latex", "sentence", "tokenized"] = "text"
+
+
+class CorrectRequest(TextRequest):
     keep: list[_Phrase] = []
     """Words and phrases never to change."""
     replace: dict[_Phrase, _Phrase] = {}
@@ -95,6 +101,14 @@ def routes(batcher: Batcher) -> APIRouter:
         }
         correction = await batcher.correct(request.text, options)
         return json_reply(json_line(widen(correction) if request.widen else correction))
+
+    @router.post("/api/detect", response_model=Detection, responses=_REFUSALS)
+    async def detect(request: TextRequest) -> Response:
+        """Give each token its chance of being wrong, and the likeliest type of error."""
+        detection = await batcher.detect(
+            request.text, {"lang": request.lang, "layout": request.layout}
+        )
+        return json_reply(json.dumps(asdict(detection)))
 
     @router.get("/health")
     async def health() -> Health:

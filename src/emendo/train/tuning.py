@@ -13,7 +13,7 @@ from emendo.annotate.character_tags import align
 from emendo.annotate.differences import differences
 from emendo.correcting.corrector import Corrector
 from emendo.correcting.rounds import Tagging
-from emendo.detecting.marks import Marker
+from emendo.detecting.marks import mark
 from emendo.formats.layouts import Layout
 from emendo.languages.writing import WRITINGS
 from emendo.machine import usable_cpus
@@ -125,13 +125,11 @@ class DevSet:
         words = [list(WRITINGS[self.language].find_words(gold.source, 0)) for gold in golds]
         shown = [tuple((word.text, word.spaced) for word in own) for own in words]
         chances, wrong = [], []
-        for gold, marks in zip(
-            golds, Proposer(Marker(runtime), usable_cpus()).propose(shown), strict=True
-        ):
+        for gold, marks in zip(golds, mark(runtime, usable_cpus(), shown), strict=True):
             edits = _word_edits(gold.source, gold.corrected, self.language)
             marked = {at for start, end, _ in edits for at in range(start, max(end, start + 1))}
-            chances += [mark.chance for mark in marks.changes]
-            wrong += [mark.at in marked for mark in marks.changes]
+            chances += [chance for chance, _ in marks]
+            wrong += [at in marked for at in range(len(marks))]
 
         def merit(threshold: float) -> float:
             found = np.array(wrong, bool)[np.array(chances) >= threshold]

@@ -28,6 +28,8 @@ _NO_OPINION = [0.0] * len(CATEGORIES)
 class Rewriter:
     """A loaded Seq2Seq model. A change is as likely as the outputs that make it."""
 
+    mixes_lengths = False
+
     def __init__(self, model: ModelFolder, built: Path, device: str, threads: int) -> None:
         self.device, self._decoding = device, model.decoding
         self._engines = [
@@ -38,7 +40,6 @@ class Rewriter:
         self.pieces = Pieces((model.path / NETWORK / TOKENIZER).read_text("utf-8"), model.language)
 
     def propose(self, windows: Sequence[Window]) -> list[Proposals]:
-        """The proposals for windows that have the same number of pieces."""
         sources = [window.encoded.pieces for window in windows]
         found = self._engines[0].search(sources, self._decoding.beam, len(sources[0]) * 3 // 2 + 10)
         backwards = self._decoding.right_to_left
