@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import json
 import lzma
+import os
 import random
 import re
 import subprocess
@@ -78,34 +79,45 @@ def plain_loop(shard: Path, corpus: Path, out: Path) -> None:
     out.write_bytes("".join(f"{key}\t{found[key]}\n" for key in sorted(found)).encode())
 
 
-def measured(label: str, *arguments: object) -> float:
-    """Time a job. Its memory is the sum over its processes, shared pages counted once."""
+def runs(folder: Path) -> dict[str, list[object]]:
+    """The commands that are measured."""
+    edits, corpus, shard = folder / "edits", folder / "c4", min((folder / "edits").iterdir())
+    jobs = {
+        "one shard": ["c4-targets", shard, corpus, folder / "one.tsv"],
+        "ten shards": ["c4-targets", edits, corpus, folder / "ten.tsv"],
+        "ten times those": ["c4-targets", folder / "edits-x10", corpus, folder / "more.tsv"],
+        "pairs, one shard": ["c4-pairs", folder / "one.tsv", shard, folder / "pairs.tsv"],
+        "pairs, ten shards": ["c4-pairs", folder / "ten.tsv", edits, folder / "pairs.tsv"],
+    }
+    return {label: [sys.executable, "-m", "emendo", "data", *job] for label, job in jobs.items()}
+
+
+def memory(options: argparse.Namespace) -> None:
+    """The peak of the sum over a job's processes, with shared pages counted once (Linux)."""
     import psutil
 
-    start, total, largest = time.perf_counter(), 0, 0
-    job = psutil.Popen([sys.executable, "-m", "emendo", "data", *map(str, arguments)])
-    while True:
-        with suppress(psutil.Error):
-            sizes = [one.memory_full_info() for one in [job, *job.children()]]
-            total = max(total, sum(size.pss for size in sizes))
-            largest = max(largest, *(size.rss for size in sizes))
-        with suppress(psutil.TimeoutExpired):
-            assert job.wait(0.05) == 0
-            break
-    took = time.perf_counter() - start
-    print(f"{label}: {took:.1f} s, {total / 1e6:.0f} MB in all, {largest / 1e6:.0f} MB in one")
-    return took
+    for label, command in runs(options.folder).items():
+        job, total, largest = psutil.Popen(command), 0, 0
+        while job.poll() is None:
+            with suppress(psutil.Error):
+                sizes = [one.memory_full_info() for one in [job, *job.children()]]
+                total = max(total, sum(size.pss for size in sizes))
+                largest = max(largest, *(size.rss for size in sizes))
+            time.sleep(0.05)
+        assert job.returncode == 0
+        print(f"{label}: {total / 1e6:.0f} MB in all, {largest / 1e6:.0f} MB in one process")
 
 
 def speed(options: argparse.Namespace) -> None:
-    folder, corpus = options.folder, options.folder / "c4"
+    folder, corpus, took = options.folder, options.folder / "c4", []
     shards = sorted((folder / "edits").iterdir())
-    one = measured("one shard", "c4-targets", shards[0], corpus, folder / "one.tsv")
-    ten = measured("ten shards", "c4-targets", folder / "edits", corpus, folder / "ten.tsv")
-    measured("ten times those", "c4-targets", folder / "edits-x10", corpus, folder / "more.tsv")
+    for label, command in runs(folder).items():
+        start, used = time.perf_counter(), sum(os.times()[2:4])
+        subprocess.run(command, check=True)
+        took.append(time.perf_counter() - start)
+        print(f"{label}: {took[-1]:.1f} s, {sum(os.times()[2:4]) - used:.1f} s of CPU")
+    one, ten = took[:2]
     assert (folder / "more.tsv").read_bytes() == (folder / "ten.tsv").read_bytes()
-    measured("pairs, one shard", "c4-pairs", folder / "one.tsv", shards[0], folder / "pairs.tsv")
-    measured("pairs, ten", "c4-pairs", folder / "ten.tsv", folder / "edits", folder / "pairs.tsv")
     ours, times = (folder / "ten.tsv").read_bytes().splitlines(keepends=True), []
     for number, shard in enumerate(shards[: options.plain_shards]):
         start = time.perf_counter()
@@ -114,6 +126,7 @@ def speed(options: argparse.Namespace) -> None:
         assert (folder / "plain.tsv").read_bytes() == b"".join(ours[number::SHARDS])
     each = sum(times) / len(times)
     print(f"plain loop, same output: {' '.join(f'{seconds:.1f}' for seconds in times)} s a shard")
+    print(f"and {time.process_time() / len(times):.1f} s of CPU a shard")
     print(f"one shard {each / one:.1f}x; ten {SHARDS * each / ten:.1f}x, from {len(times)} timed")
 
 
@@ -156,7 +169,7 @@ def rebuilt(pairs: list[str], edits: str) -> list[str]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    jobs = {job.__name__: job for job in (generate, speed, published)}
+    jobs = {job.__name__: job for job in (generate, speed, memory, published)}
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--data", type=Path, help="the folder with en/prose and en/c4_200m")
     parser.add_argument("--folder", type=Path, help="for the generated corpus")

@@ -124,12 +124,20 @@ def _on_cluster(
         def submit(chunk: Chunk) -> Any:
             return client.submit(_do_pickled, shared, pickle.dumps(chunk), pure=False)
 
+        def threads() -> int:
+            try:
+                return sum(client.nthreads().values()) or 1
+            except OSError as error:
+                raise CancelledError from error
+
         try:
-            yield from _in_order(submit, chunks, lambda: sum(client.nthreads().values()) or 1)
+            yield from _in_order(submit, chunks, threads)
         except distributed.KilledWorker as error:
             raise EmendoError("a chunk ended several workers: they may lack memory") from error
-        except (CancelledError, distributed.comm.core.CommClosedError) as error:
-            raise EmendoError(f"the Dask scheduler at {address} was lost") from error
+        except Exception as error:  # what Dask raises depends on when it notices
+            if isinstance(error, CancelledError) or client.status != "running":
+                raise EmendoError(f"the Dask scheduler at {address} was lost") from error
+            raise
 
 
 def _do_pickled(work: Callable[[Any], Result], chunk: bytes) -> Result:

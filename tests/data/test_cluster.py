@@ -10,6 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from emendo import jobs
+from emendo.errors import EmendoError
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +88,13 @@ def test_a_scheduler_that_is_not_there_is_named(command, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         command("data", "tokenize", "--scheduler", address, stdin="Hi.").assert_refused(address)
+
+
+def test_a_scheduler_that_is_lost_is_named(monkeypatch):
+    monkeypatch.setattr(jobs, "_CONNECT_SECONDS", 1)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **options) as cluster:
+        results = jobs.Runner(scheduler=cluster.scheduler_address).map(abs, range(100))
+        assert next(results) == 0
+    with pytest.raises(EmendoError, match="was lost"):
+        list(results)

@@ -1,6 +1,7 @@
 """Rebuild C4_200M; clean, convert, tokenise and describe corpora."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Callable
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    logging.getLogger("distributed.client").disabled = True  # it logs tracebacks of what it raises
     try:
         with working(arguments):
             arguments.job(arguments, Runner(arguments.jobs or usable_cpus(), arguments.scheduler))
