@@ -4,12 +4,12 @@ import hashlib
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from emendo.models.pieces import MAX_PIECES
 from emendo.models.proposals import Network, Proposals, Window
+from emendo.models.sharing import Sharing
 from emendo.text.change import Change
 from emendo.text.passage import PLACEHOLDER
 
@@ -25,6 +25,7 @@ class Proposer:
     def __init__(self, network: Network, threads: int, remembered: int = 10_000) -> None:
         self.network, self.threads, self._capacity = network, threads, remembered
         self._remembered: OrderedDict[bytes, Proposals] = OrderedDict()
+        self._sharing = Sharing(network, threads, _BATCH_PIECES[network.device])
         self._lock = threading.Lock()
 
     def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
@@ -42,16 +43,7 @@ class Proposer:
         with self._lock:
             found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
         batches = list(self._batches([part for part in keys if part not in found]))
-        run = self.network.propose
-        windows = [list(batch.values()) for batch in batches]
-        if self.threads > 1 and len(batches) > 1:
-            pool = ThreadPoolExecutor(self.threads)
-            try:
-                results = list(pool.map(run, windows))
-            finally:
-                pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
-        else:
-            results = list(map(run, windows))
+        results = self._sharing.run([list(batch.values()) for batch in batches]) if batches else []
         for batch, proposals in zip(batches, results, strict=True):
             found.update(zip(batch, proposals, strict=True))
         with self._lock:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from emendo.correcting.corrector import Options
 from emendo.detecting.detector import Detection
 from emendo.formats.output import json_line
-from emendo.serve.batching import Batcher
+from emendo.serve.queues import Queues
 from emendo.serve.replies import json_reply
 from emendo.serve.widening import widen
 
@@ -85,7 +85,7 @@ _CAUSES: dict[int | str, str] = {
 _REFUSALS = {status: {"model": Refusal, "description": cause} for status, cause in _CAUSES.items()}
 
 
-def routes(batcher: Batcher) -> APIRouter:
+def routes(queues: Queues) -> APIRouter:
     router = APIRouter(tags=["Emendo"])
 
     @router.post("/api/correct", response_model=Correction, responses=_REFUSALS)
@@ -99,22 +99,20 @@ def routes(batcher: Batcher) -> APIRouter:
             "ignore": request.ignore,
             "min_confidence": request.min_confidence,
         }
-        correction = await batcher.correct(request.text, options)
+        correction = await queues.correct(request.text, options)
         return json_reply(json_line(widen(correction) if request.widen else correction))
 
     @router.post("/api/detect", response_model=Detection, responses=_REFUSALS)
     async def detect(request: TextRequest) -> Response:
         """Give each token its chance of being wrong, and the likeliest type of error."""
-        detection = await batcher.detect(
-            request.text, {"lang": request.lang, "layout": request.layout}
-        )
+        detection = await queues.detect(request.text, request.layout, request.lang)
         return json_reply(json.dumps(asdict(detection)))
 
     @router.get("/health")
     async def health() -> Health:
         """Answers as soon as the models are ready, and needs no key."""
-        languages = list(batcher.languages)
-        return Health(status="ok", version=VERSION, languages=languages, requests=batcher.in_hand)
+        languages = list(queues.languages)
+        return Health(status="ok", version=VERSION, languages=languages, requests=queues.in_hand)
 
     return router
 

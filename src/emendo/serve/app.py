@@ -16,8 +16,8 @@ from emendo.correcting.corrector import Corrector
 from emendo.errors import EmendoError, InputError
 from emendo.serve import api, languagetool
 from emendo.serve.access import ADD_ONS, Access
-from emendo.serve.batching import Batcher
 from emendo.serve.guard import Guard
+from emendo.serve.queues import Queues
 from emendo.serve.replies import refusal
 
 _PAGE = Path(__file__).with_name("page")
@@ -33,9 +33,9 @@ def create_app(corrector: Corrector, access: Access, queue: int) -> ASGIApp:
         # Traces would carry the text in a query string to whatever collector the machine has.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    batcher = Batcher(corrector, queue)
-    app.include_router(api.routes(batcher))
-    app.include_router(languagetool.routes(batcher, access))
+    queues = Queues(corrector, queue)
+    app.include_router(api.routes(queues))
+    app.include_router(languagetool.routes(queues, access))
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/page", StaticFiles(directory=_PAGE))
 

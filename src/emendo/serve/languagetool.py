@@ -15,9 +15,9 @@ from emendo.serve import matches, variants
 from emendo.serve.access import Access
 from emendo.serve.annotated import Annotated, Node
 from emendo.serve.api import VERSION
-from emendo.serve.batching import LONG_TEXT, Batcher
 from emendo.serve.guard import MAX_BYTES
 from emendo.serve.matches import Rule
+from emendo.serve.queues import LONG_TEXT, Queues
 from emendo.serve.replies import json_reply
 
 _SOFTWARE = {
@@ -39,7 +39,7 @@ _SCHEMA = {"type": "object", "properties": _FIELDS, "required": ["language"]}
 _DOCUMENTED = {"requestBody": {"content": {_FORM: {"schema": _SCHEMA}}}}
 
 
-def routes(batcher: Batcher, access: Access) -> APIRouter:
+def routes(queues: Queues, access: Access) -> APIRouter:
     router = APIRouter(prefix="/v2", tags=["LanguageTool"])
 
     @router.post("/check", openapi_extra=_DOCUMENTED)
@@ -50,17 +50,17 @@ def routes(batcher: Batcher, access: Access) -> APIRouter:
         access.check_key(request.headers, parameters.get("apiKey", ""))
         document, is_wanted = _document(parameters), _chosen_rules(parameters)
         code, preferred = parameters.get("language", ""), _list(parameters, "preferredVariants")
-        lang = variants.corrector_language(code, batcher.languages)
+        lang = variants.corrector_language(code, queues.languages)
         # The browser add-on asks twice, and the second time only for errors across sentences.
         text = "" if parameters.get("mode") == "textLevelOnly" else document.text
-        correction = await batcher.correct(text, {"lang": lang})
+        correction = await queues.correct(text, {"lang": lang})
 
         def reply() -> Response:
             edits = [edit for edit in correction.edits if is_wanted(Rule.of(edit))]
             fields = {
                 "software": _SOFTWARE,
                 "warnings": {"incompleteResults": False},
-                "language": variants.describe(document.text, code, preferred, batcher.languages),
+                "language": variants.describe(document.text, code, preferred, queues.languages),
                 **matches.describe(document, edits),
             }
             return json_reply(json.dumps(fields, ensure_ascii=False))
@@ -69,7 +69,7 @@ def routes(batcher: Batcher, access: Access) -> APIRouter:
 
     @router.get("/languages")
     async def languages() -> list[dict[str, str]]:
-        return variants.listed(batcher.languages)
+        return variants.listed(queues.languages)
 
     @router.get("/healthcheck", response_class=PlainTextResponse)
     async def healthcheck() -> str:

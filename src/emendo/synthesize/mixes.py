@@ -18,8 +18,19 @@ from emendo.text.tags import UNCORRECTED
 # Rough shares in learners' writing, set by hand.
 _CHINESE_MIX = {"S": 45, "M": 28, "R": 21, "W": 6}
 _USUAL_MIX = {
-    "SPELL": 18, "PUNCT": 16, "DET": 12, "ADP": 10, "ORTH": 8, "NOUN": 7, "VERB": 7, "ADJ": 6,
-    "NOUN:NUM": 4, "PRON": 4, "VERB:TENSE": 4, "WO": 3, "VERB:SVA": 1,
+    "SPELL": 18,
+    "PUNCT": 16,
+    "DET": 12,
+    "ADP": 10,
+    "ORTH": 8,
+    "NOUN": 7,
+    "VERB": 7,
+    "ADJ": 6,
+    "NOUN:NUM": 4,
+    "PRON": 4,
+    "VERB:TENSE": 4,
+    "WO": 3,
+    "VERB:SVA": 1,
 }
 _OWN_SCHEME = 0.9  # with a smaller share of known types, a sample is in another scheme
 _ANNOTATED = 2_000  # sentences of such a sample
