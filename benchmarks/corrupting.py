@@ -1,6 +1,8 @@
 """Measure `emendo corrupt` with `emendo annotate`.
 
 python benchmarks/corrupting.py DATA [LANG...]
+
+Chinese needs ChERRANT's tables: see EMENDO_CHERRANT_DATA in docs/annotating.md.
 """
 
 import contextlib
@@ -16,6 +18,7 @@ from pathlib import Path
 
 from emendo.cli.main import main
 from emendo.formats.m2 import parse_blocks
+from emendo.languages.pipelines import pipeline
 from emendo.languages.writing import CHINESE, ENGLISH
 from emendo.synthesize.mixes import count_types, read_types
 from emendo.synthesize.typed import RuleMaker, category
@@ -25,6 +28,7 @@ TYPES = {"en": SHARED.replace("ADP", "PREP"), "zh": "M R S W"}
 SAMPLES = {
     "en": "en/wi/B.dev.gold.bea19.m2",
     "zh": "zh/mucgec/MuCGEC_dev.cherrant.m2",
+    "de": "de/falko-merlin/fm-dev.m2",
     "ru": "ru/gera/GERA.dev.m2",
 }
 NEWS = {"ru": "ru/prose/newstest2021.ru-en.src.ru"}
@@ -38,6 +42,10 @@ def sentences(data: Path, lang: str) -> list[str]:
             lines = [line[a:b] for line in islice(file, 3000) for a, b in find(line.rstrip())]
     else:
         lines = (data / NEWS.get(lang, f"{lang}/ntrex-news.txt")).read_text("utf-8").splitlines()
+        split = pipeline(lang).make_doc  # `annotate` cannot place a token with a space: EE. UU.
+        lines = [
+            one for one in lines if all(" " not in t.text for t in split(" ".join(one.split())))
+        ]
     return random.Random(0).sample([line for line in lines if line.strip()], 500)
 
 

@@ -45,6 +45,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="(default: every CPU that may be used)")
     add("--device", choices=("cpu", "cuda"), type=str.lower, help="(default: cuda if it works)")
     add("--precision", choices=("int8", "fp16", "fp32"), type=str.lower)
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to do the work of --lines")
 
 
 def _encoding(name: str) -> str:
@@ -59,6 +60,8 @@ class Session:
     """A file that cannot be used is reported, and the others are still done."""
 
     def __init__(self, arguments: argparse.Namespace, whole: bool = False) -> None:
+        if arguments.scheduler and not (arguments.lines or arguments.tokenized):
+            raise InputError("--scheduler goes with --lines or --tokenized")
         self._arguments, self._whole, self.failed = arguments, whole, False
         self._projects = Projects(Settings.of_arguments(arguments), arguments.isolated)
         self._correctors: dict[tuple[str, ...], Corrector] = {}
@@ -125,6 +128,10 @@ class Session:
     def _correct(
         self, texts: Iterable[str], layout: "Layout", settings: Settings
     ) -> Iterator[Correction]:
+        if self._arguments.scheduler:
+            from emendo.cli.remote import correct_on_cluster
+
+            return correct_on_cluster(texts, layout, settings, self._arguments, self._progress)
         options: Options = {**self._options(settings), "layout": layout}
         return self._corrector(settings).correct_many(texts, **options)
 

@@ -19,7 +19,8 @@ CONFUSABLE = {
     "de": Confusable(
         words={
             "DET": "der die das den dem | des der | ein eine einen einem einer | kein keine keinen"
-            " | diese dieser dieses diesen | seine sein seinen | ihre ihr ihren | meine mein meinen",
+            " | diese dieser dieses diesen | seine sein seinen | ihre ihr ihren"
+            " | meine mein meinen",
             "ADP": "in an auf | zu nach | für zu | von aus | mit bei | im in am | zum zur | über um"
             " | vor seit | durch mit",
             "PRON": "mir mich | dir dich | ihm ihn | er es sie | sich ihn | wir uns | man er",
@@ -33,13 +34,18 @@ CONFUSABLE = {
         endings={
             "NOUN": "- e | - en | - n | - er | - s | - es",
             "ADJ": "e en er es em | - e",
-            "VERB:SVA": "t en | te ten | e en | t e | st t",
+            "VERB:SVA": "t en | te ten | e en | t e | st t | en st | ten test",
             "VERB:TENSE": "t te | en ten | et ete",
             "VERB": "t en | e en | te ten",
         },
         letters="ä a e | ö o | ü u | ß ss s | ie i | ei ie | sch sh | v f | ck k | tz z | nn n"
         " | mm m | ll l | tt t | eh e | ah a",
-        needless={"DET": "die der das ein", "ADP": "zu für von", "PRON": "sich es"},
+        needless={
+            "DET": "die der das ein",
+            "ADP": "zu für von",
+            "PRON": "sich es",
+            "OTHER": "für_mich",
+        },
     ),
     "es": Confusable(
         words={
@@ -62,7 +68,7 @@ CONFUSABLE = {
             "VERB": "ar a | er e | ir e | a an | e en | ó aron | ando ar | ado ar",
         },
         letters="á a | é e | í i | ó o | ú u | ñ n | b v | ll y | c s z | rr r | g j | qu c",
-        needless={"DET": "el la los un", "ADP": "a de en", "PRON": "se lo"},
+        needless={"DET": "el la los un", "ADP": "a de en", "PRON": "se lo", "OTHER": "para_mí"},
     ),
     "ro": Confusable(
         words={
@@ -84,7 +90,7 @@ CONFUSABLE = {
             "VERB": "at a ă | it i | ă e | ând at",
         },
         letters="ă a | â î a | î i | ș s | ț t | ş s | ţ t | ii i | ea ia | x cs",
-        needless={"DET": "un o al", "ADP": "pe de la", "PRON": "se îl"},
+        needless={"DET": "un o al", "ADP": "pe de la", "PRON": "se îl", "OTHER": "pentru_mine"},
     ),
     "ru": Confusable(
         words={
@@ -106,6 +112,6 @@ CONFUSABLE = {
             "VERB": "л ла ли ло | ть л | ет ют | ит ят | тся ться",
         },
         letters="о а | е и | нн н | сс с | тся ться | з с | ъ ь | ы и | ш щ | д т | я е",
-        needless={"DET": "этот свой", "ADP": "в на о", "PRON": "он себя"},
+        needless={"DET": "этот свой", "ADP": "в на о", "PRON": "он себя", "OTHER": "для_меня"},
     ),
 }

@@ -12,20 +12,17 @@ from typing import TYPE_CHECKING
 from emendo.errors import InputError
 from emendo.formats.tsv import peek
 from emendo.jobs import Runner, chunked
-from emendo.languages.english.words import find_words
 from emendo.languages.scripts import guess_language
 from emendo.synthesize.english import Corrupter
+from emendo.synthesize.learner import like_a_learner
 from emendo.synthesize.noise import Noise
-from emendo.synthesize.patterns import START
-from emendo.synthesize.slips import Slip, Spacing, in_prose, spoil
-from emendo.text.edit import Correction, Edit
+from emendo.text.edit import Correction
 
 if TYPE_CHECKING:
     from emendo.synthesize.typed import ErrorMaker
 
 LANGUAGES = ("en", "zh", "de", "es", "ro", "ru")
 _CHUNK = 500  # lines. Each chunk has its own seed, so a change of this changes the output.
-_STRENGTH = 2.0  # the rules alone, without a sample's patterns, make about half a learner's errors
 
 _Way = Callable[[Sequence[str], random.Random], list[Correction]]
 
@@ -57,6 +54,8 @@ def corrupt(
         raise InputError("--rate goes with --noise")
     if lang not in ("auto", *LANGUAGES):
         raise InputError(f"errors cannot be made in {lang}: try {', '.join(LANGUAGES)}")
+    if noise is not None and lang == "zh":
+        raise InputError("noise is for words of letters: for Chinese, try --tag SPELL")
     first, lines = peek(" ".join(one.split()) if tokenized else one for one in sentences)
     lang = guess_language(filter(str.strip, first)) if lang == "auto" else lang
     misspellings = list(misspellings)
@@ -66,7 +65,7 @@ def corrupt(
     if noise is not None:
         way = partial(_each, Noise(noise, 1 if rate is None else rate, misspellings).corrupt)
     elif lang == "en" and tag is None and tags_like is None and not maker:
-        way = partial(_each, partial(_like_a_learner, Corrupter(misspellings), tokenized))
+        way = partial(_each, partial(like_a_learner, Corrupter(misspellings), tokenized))
     else:
         from emendo.synthesize import mixes, typed
 
@@ -75,6 +74,8 @@ def corrupt(
             way = partial(_of_type, maker, typed.type_named(tag, maker.types))
         else:
             way = partial(_of_mix, maker, mixes.mix_for(tags_like, lang, maker.types, warn))
+    if noise is None:
+        way = partial(_in_script, lang if lang in ("zh", "ru") else "en", way)
     chunks = enumerate(chunked(lines, _CHUNK))
     return chain.from_iterable((runner or Runner()).map(_Work(way, seed), chunks))
 
@@ -86,6 +87,15 @@ class _Work:
 
     def __call__(self, chunk: tuple[int, list[str]]) -> list[Correction]:
         return self.way(chunk[1], random.Random(f"{self.seed}/{chunk[0]}"))
+
+
+def _in_script(
+    script: str, way: _Way, lines: Sequence[str], rng: random.Random
+) -> list[Correction]:
+    """One language's rules would make nonsense of a line in another's letters."""
+    own = [n for n, line in enumerate(lines) if line.strip() and guess_language([line]) == script]
+    made = dict(zip(own, way([lines[n] for n in own], rng), strict=True))
+    return [made.get(n) or Correction(line) for n, line in enumerate(lines)]
 
 
 def _each(
@@ -109,19 +119,3 @@ def _of_mix(
     from emendo.synthesize.mixes import share_out
 
     return share_out(copy(maker), lines, mix, rng)
-
-
-def _like_a_learner(
-    corrupter: Corrupter, tokenized: bool, clean: str, rng: random.Random
-) -> Correction:
-    words = list(find_words(clean))
-    spacing = Spacing(clean, [(word.start, word.end) for word in words], tokenized)
-    is_open = in_prose(clean)
-    edits: list[Edit] = []
-    for at, error in corrupter.errors([START, *(word.text for word in words)], _STRENGTH, rng):
-        if error:
-            edit = spacing.edit(Slip(at - 1, at - 1 + error[0], error[1]))
-            apart = not edits or edits[-1].end < edit.start
-            if apart and is_open(edit.start, edit.end):
-                edits.append(edit)
-    return spoil(clean, edits)

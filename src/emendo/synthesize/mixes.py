@@ -86,7 +86,7 @@ def share_out(
     common ones fit nearly anywhere.
     """
     made = [Correction(clean) for clean in sentences]
-    free = [index for index, clean in enumerate(sentences) if clean.strip()]
+    free = list(range(len(sentences)))
 
     def place(types: list[str]) -> None:
         for _ in range(_ROUNDS):

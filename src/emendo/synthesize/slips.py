@@ -35,7 +35,7 @@ def spoil(clean: str, edits: Iterable[Edit]) -> Correction:
 
 
 def in_prose(text: str) -> Callable[[int, int], bool]:
-    """A test that a span is clear of addresses, paths and code, which no corrector would restore."""
+    """A test that a span is clear of addresses, paths and code, which are not for correcting."""
     spans = list(protected_spans(text))
     ends = [end for _, end in spans]
     return lambda start, end: (at := bisect(ends, start)) == len(spans) or end <= spans[at][0]
@@ -71,6 +71,9 @@ class Spacing(NamedTuple):
         start, end = self.places[slip.start][0], self.places[slip.end - 1][1]
         previous = self.places[slip.start - 1][1] if slip.start else start
         following = self.places[slip.end][0] if slip.end < len(self.places) else end
+        leaning = self.text[slice(*self.places[slip.end])] if slip.end < len(self.places) else ""
+        if following == end and leaning.lower().replace("’", "'") in CLITICS:
+            return Edit(start, start, "")  # `it's` cannot lose its `it`
         if (previous, following) == (start, end):  # well-known
             beside = self.text[start - 1 : start], self.text[end : end + 1]
             return Edit(start, end, self.space * all(map(str.isalnum, beside)))

@@ -20,7 +20,7 @@ from emendo.text.edit import Correction, Edit
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_TRIES = 4
+_TRIES = 8
 _LONGEST = 1_000  # characters; the error of a longer line is made in its beginning
 _SHARES = {"M": 0.35, "R": 0.5, "U": 0.15}  # of the operations, where any will do
 _CHINESE_SHARES = {"M": 0.3, "S": 0.5, "R": 0.2}
@@ -83,18 +83,22 @@ class RuleMaker:
         made: list[Correction | None] = [None] * len(requests)
         for _ in range(_TRIES):
             tried = {n: edit for n, edits in waiting.items() if (edit := next(edits, None))}
-            pairs = {n: (spoil(heads[n], [edit]).source, [heads[n]]) for n, edit in tried.items()}
-            for level in ("char", "word"):
-                own = [n for n in tried if (":" in tried[n].type) == (level == "word")]
-                annotator = Annotator(self._lang, "", level, self._tokenized, simplified=False)
-                found = annotator.annotate_many([pairs[n] for n in own]) if own else ()
-                for index, annotation in zip(own, found, strict=True):
-                    clean, wanted, _ = requests[index]
-                    types = [change.type for change in annotation.targets[0].alignments[0]]
-                    if len(types) == 1 and wanted in (types[0], category(types[0])):
-                        made[index] = spoil(clean, [replace(tried[index], type=types[0])])
-                        del waiting[index]
+            judged = self._judged([(heads[index], edit) for index, edit in tried.items()])
+            for (index, edit), found in zip(tried.items(), judged, strict=True):
+                clean, wanted, _ = requests[index]
+                if wanted in (found, category(found)):
+                    made[index] = spoil(clean, [replace(edit, type=found)])
+                    del waiting[index]
         return made
+
+    def _judged(self, proposed: list[tuple[str, Edit]]) -> list[str]:
+        """The type that each edit turns out to have, or nothing if it reads as several."""
+        if self._lang == "zh" or not proposed:  # ChERRANT's tables would have to be fetched
+            return [edit.type for _, edit in proposed]
+        pairs = [(spoil(clean, [edit]).source, [clean]) for clean, edit in proposed]
+        annotations = Annotator(self._lang, tokenized=self._tokenized).annotate_many(pairs)
+        changes = (annotation.targets[0].alignments[0] for annotation in annotations)
+        return [found[0].type if len(found) == 1 else "" for found in changes]
 
     def _parsed(self, texts: list[str]) -> dict[str, "Doc"]:
         """A sentence that could not take one type is soon asked for another, so parses are kept."""
@@ -110,7 +114,7 @@ class RuleMaker:
     def _proposals(self, request: Request, doc: "Doc", rules: dict[str, Rule]) -> Iterator[Edit]:
         """Edits of the clean sentence in a random order, the likelier ones tending to be first."""
         clean, wanted, rng = request
-        places = Sentence(clean, [token.text for token in doc]).places()
+        places = Sentence(clean, [token.text.replace(" ", "") for token in doc]).places()  # EE. UU.
         unspaced = self._lang == "zh" and not self._tokenized
         spacing = Spacing(clean, places, self._tokenized, "" if unspaced else " ")
         is_open = in_prose(clean)

@@ -2,10 +2,12 @@
 
 import glob
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
+
+from tqdm import tqdm
 
 from emendo.annotate.character_tags import in_steps
 from emendo.errors import InputError
@@ -20,6 +22,8 @@ from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
 from emendo.text.overlap import Overlap
 from emendo.text.tags import UNCORRECTED
 from emendo.train.recipe import Recipe, Source, Stage
+from emendo.train.streams import stream_corpus
+from emendo.train.windows import Drawn, cut, select
 
 
 class Corpora:
@@ -29,6 +33,7 @@ class Corpora:
         self._recipe, self._folder = recipe, folder
         self._read: dict[tuple[Path, str], list[Correction]] = {}
         self._usable: dict[tuple[str, str], list[Correction]] = {}
+        self._counts: dict[tuple[str, bool], int] = {}
 
     def check(self) -> None:
         """Read every file now, so that a bad one does not end a run that is hours old."""
@@ -37,7 +42,10 @@ class Corpora:
         self.find(*(source.path for source in sources), *noise.misspellings, *noise.words_like)
         self.read(*dev.paths, *dev.false_alarm_paths, *noise.errors_like)
         for source in sources:
-            if not self.usable(source.path, source.members):
+            held = (
+                self._count(source) if source.stream else self.usable(source.path, source.members)
+            )
+            if not held:
                 raise InputError(f"{self._folder / source.path}: it holds no sentences to train on")
 
     def find(self, *patterns: str) -> list[Path]:
@@ -61,12 +69,13 @@ class Corpora:
         if not self._recipe.held_out:
             return self.read(pattern, members=members)
         if (pattern, members) not in self._usable:
-            self._usable[pattern, members] = [
-                one
-                for one in self.read(pattern, members=members)
-                if not any(text in self._held_out for text in self._sides(one))
-            ]
+            read = self.read(pattern, members=members)
+            self._usable[pattern, members] = list(filter(self._is_free, read))
         return self._usable[pattern, members]
+
+    def _is_free(self, correction: Correction) -> bool:
+        sides = self._sides(correction) if self._recipe.held_out else ()
+        return not any(text in self._held_out for text in sides)
 
     @cached_property
     def _held_out(self) -> Overlap:
@@ -79,13 +88,70 @@ class Corpora:
         return map(as_simplified, texts) if self._recipe.language == "zh" else texts
 
     def epoch(self, stage: Stage, rng: random.Random) -> Iterator[Correction]:
+        """An epoch that fits in memory. A streamed source gives only a window's worth."""
         for source in stage.data:
-            pool = self.usable(source.path, source.members)
-            if source.erroneous_only:
-                pool = [one for one in pool if one.corrected.split() != one.source.split()]
+            if source.stream:
+                pool = list(filter(self._is_free, islice(self._stream(source), stage.window)))
+            else:
+                pool = self._pool(source)
             for _ in range(source.repeat):
                 for one in rng.sample(pool, min(source.sentences or len(pool), len(pool))):
                     yield self._vary(one, source, rng)
+
+    def streamed_size(self, stage: Stage) -> int:
+        """The sentences in each epoch of a stage that streams, and 0 for any other stage."""
+        streams = any(source.stream for source in stage.data)
+        return sum(self._taken(source) * source.repeat for source in stage.data) if streams else 0
+
+    def windows(
+        self, stage: Stage, seed: str, first: int = 0
+    ) -> tuple[int, Iterator[tuple[Iterator[Correction], random.Random]]]:
+        """How many parts an epoch has, and those from `first` on, each with its own generator.
+
+        A stage that does not stream has one part. Earlier parts are read, but not worked on.
+        """
+        if not (size := self.streamed_size(stage)):
+            rng = random.Random(seed)
+            return 1, iter([(self.epoch(stage, rng), rng)][first:])
+        count = -(-size // stage.window)
+        drawn = [
+            Drawn(source, self._taken(source) * source.repeat, self._draw(source, f"{seed}/{n}"))
+            for n, source in enumerate(stage.data)
+        ]
+        rngs = (random.Random(f"{seed}/window {n}") for n in range(first, count))
+        parts = zip(islice(cut(drawn, count), first, None), rngs, strict=True)
+        return count, ((self._varied(part, rng), rng) for part, rng in parts)
+
+    def _varied(
+        self, window: Sequence[tuple[Source, Correction]], rng: random.Random
+    ) -> Iterator[Correction]:
+        return (self._vary(one, source, rng) for source, one in window if self._is_free(one))
+
+    def _draw(self, source: Source, seed: str) -> Iterator[Correction]:
+        rng, taken = random.Random(seed), self._taken(source)
+        for _ in range(source.repeat):
+            if source.stream:
+                yield from select(self._stream(source), taken, self._count(source), rng)
+            else:
+                yield from rng.sample(self._pool(source), taken)
+
+    def _taken(self, source: Source) -> int:
+        count = self._count(source) if source.stream else len(self._pool(source))
+        return min(source.sentences or count, count)
+
+    def _count(self, source: Source) -> int:
+        if (key := (source.path, source.erroneous_only)) not in self._counts:
+            read = tqdm(self._stream(source), f"counting {source.path}", leave=False, delay=3)
+            self._counts[key] = sum(1 for _ in read)
+        return self._counts[key]
+
+    def _pool(self, source: Source) -> list[Correction]:
+        pool = self.usable(source.path, source.members)
+        return list(filter(_is_erroneous, pool)) if source.erroneous_only else pool
+
+    def _stream(self, source: Source) -> Iterator[Correction]:
+        files = [stream_corpus(path, self._recipe.language) for path in self.find(source.path)]
+        return filter(_is_erroneous, chain(*files)) if source.erroneous_only else chain(*files)
 
     def _vary(self, correction: Correction, source: Source, rng: random.Random) -> Correction:
         if source.corrupt:
@@ -110,6 +176,10 @@ class Corpora:
             )
         misspellings = (pair for path in lists for pair in read_misspellings(path))
         return Corrupter(misspellings, Patterns(sample))
+
+
+def _is_erroneous(correction: Correction) -> bool:
+    return correction.corrected.split() != correction.source.split()
 
 
 def _half_corrected(correction: Correction, rng: random.Random) -> Correction:

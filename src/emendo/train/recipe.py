@@ -28,6 +28,7 @@ class Source(_Table):
     erroneous_only: bool = False
     corrupt: Amount = 0
     half_corrected: Annotated[float, Field(ge=0, le=1)] = 0
+    stream: bool = False
 
 
 class Stage(_Table):
@@ -38,6 +39,7 @@ class Stage(_Table):
     final_learning_rate: Amount | None = None
     warmup_steps: Annotated[int, Field(ge=0)] = 0
     freeze_encoder: bool = False
+    window: Count = 100_000
 
 
 class Noise(_Table):

@@ -61,6 +61,11 @@ class Progress:
     step: int = 0
     tokens: int = 0
     seconds: float = 0.0
+    window: int = 0
+    window_start: int = 0
+    """The step of the epoch at which its present window began."""
+    streamed: int = 0
+    """The sentences in the epoch, if it streams: with other data, its windows would differ."""
 
 
 class Trainer:
@@ -145,29 +150,45 @@ class Trainer:
         self._warm = True
 
     def _run_epoch(self, stage: Stage, title: str, checkpoint: Path) -> None:
-        progress, recipe, accelerator = self.progress, self.recipe, self.accelerator
-        quiet = not accelerator.is_main_process
-        seed = f"{recipe.seed}/{progress.stage}/{progress.epoch}"
-        rng = random.Random(seed)
-        sentences = tqdm(self.corpora.epoch(stage, rng), "labelling", leave=False, disable=quiet)
-        batches = self.task.batches(sentences, rng)
-        if not batches:
+        progress, quiet = self.progress, not self.accelerator.is_main_process
+        size = self.corpora.streamed_size(stage)
+        if progress.step and size != progress.streamed:
+            change = f"from {progress.streamed:,} sentences to {size:,}"
+            raise InputError(f"{checkpoint}: the data of {stage.name} has changed {change}")
+        progress.streamed = size
+        count, windows = self.corpora.windows(stage, self._seed(), progress.window)
+        for sentences, rng in windows:
+            batches = self.task.batches(
+                tqdm(sentences, "labelling", leave=False, disable=quiet), rng
+            )
+            part = f", window {progress.window + 1} of {count}" if count > 1 else ""
+            if batches:
+                self._run_window(batches, count, title + part, checkpoint)
+            progress.window, progress.window_start = progress.window + 1, progress.step
+            del batches  # before the next are made
+        if not progress.step:
             raise InputError(f"the stage {stage.name} has no sentences to train on")
+        progress.window = progress.window_start = 0
+
+    def _run_window(self, batches: list[Rows], windows: int, title: str, checkpoint: Path) -> None:
+        progress, recipe, accelerator = self.progress, self.recipe, self.accelerator
+        stage, quiet = recipe.stages[progress.stage], not accelerator.is_main_process
         self.warm_up(batches)
         self.network.frozen = stage.freeze_encoder
         width = recipe.batches_per_step * accelerator.num_processes
-        steps = math.ceil(len(batches) / width)
+        steps, first = math.ceil(len(batches) / width), progress.step - progress.window_start
         recent_loss = None
-        with tqdm(desc=title, total=steps, initial=progress.step, disable=quiet) as bar:
-            while progress.step < steps:
+        with tqdm(desc=title, total=steps, initial=first, disable=quiet) as bar:
+            for step in range(first, steps):
                 began = time.perf_counter()
                 # Seeded for each step, so that a resumed run draws the same dropout.
-                draw = random.Random(f"{seed}/{progress.step}/{accelerator.process_index}")
+                draw = random.Random(f"{self._seed()}/{progress.step}/{accelerator.process_index}")
                 torch.manual_seed(draw.getrandbits(32))
-                shared = [batches[(progress.step * width + n) % len(batches)] for n in range(width)]
+                shared = [batches[(step * width + n) % len(batches)] for n in range(width)]
                 own = shared[accelerator.process_index :: accelerator.num_processes]
-                done = progress.epoch * steps + progress.step
-                loss = self.step(own, _learning_rate(stage, done, stage.epochs * steps))
+                # Windows are of one size, so this one's steps stand for those of each.
+                done = (progress.epoch * windows + progress.window) * steps + step
+                loss = self.step(own, _learning_rate(stage, done, stage.epochs * windows * steps))
                 progress.step += 1
                 progress.tokens += count_tokens(shared)
                 progress.seconds += time.perf_counter() - began
@@ -177,6 +198,9 @@ class Trainer:
                 bar.update()
                 if progress.step % recipe.checkpoint_steps == 0:
                     self.save(checkpoint)
+
+    def _seed(self) -> str:
+        return f"{self.recipe.seed}/{self.progress.stage}/{self.progress.epoch}"
 
     def save(self, checkpoint: Path) -> None:
         if not self.accelerator.is_main_process:

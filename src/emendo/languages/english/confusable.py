@@ -18,7 +18,7 @@ PARTICLES = "up out | off out | down off | up on"
 NOUNS = (
     "job work | house home | trip travel journey | people person | time moment period | way road"
     " | place area space | problem trouble issue | city town | country nation land | story history"
-    " | chance opportunity possibility | money cash | price cost | subject topic theme | idea thought"
+    " | chance opportunity possibility | money cash | price cost | subject topic theme"
     " | lesson class course | student pupil | teacher professor | game match play | team group"
     " | company business firm | shop store | child kid | man boy | woman girl | world earth"
     " | food meal dish | sound noise voice | view sight | result effect | reason cause | kind type"
@@ -27,7 +27,8 @@ NOUNS = (
     " | street road | floor ground | sea ocean | forest wood | weather climate | rule law"
     " | customer client | salary wage | advice tip | information news | test exam | end finish"
     " | room space | school college | family parent | friend partner | life living | level degree"
-    " | state government | system method | question doubt | answer reply | power force | song music"
+    " | state government | system method | question doubt | answer reply | power force"
+    " | song music | idea thought"
 )
 VERBS = (
     "make do | say tell speak talk | see look watch | hear listen | learn study teach | go come"
@@ -37,13 +38,14 @@ VERBS = (
     " | use make | become get | be have | leave let | allow let | rise raise grow | spend pass"
     " | build create make | call name | ask demand | help assist | need require | play do | work do"
     " | include contain | happen pass | remember remind | reach arrive | move go | buy pay"
-    " | change turn | try prove | choose take | write note | run go | eat take | receive take"
+    " | change turn | try prove | choose take | run go | eat take | receive take"
 )
 ADJECTIVES = (
-    "big large great | small little short | high tall big | good nice fine | many much | few little"
+    "big large great | small little short | high tall big | good nice fine | many much"
+    " | few little"
     " | old ancient | new young | last latest | other different | hard strong heavy | fast quick"
     " | funny fun | important main | real true | whole all | same equal | usual common normal"
-    " | first early | long large | bad wrong | famous popular | easy simple | happy glad | next near"
+    " | first early | long large | bad wrong | famous popular | easy simple | happy glad"
 )
 ADVERBS = (
     "very too so | also too | still yet already | ago before | here there | now actually"
@@ -54,7 +56,7 @@ ACROSS_CLASSES = (
     "and with | and also | but however | because for | as so | not no | many lots_of | very such"
     " | than that | more over | when while | if when | that so | all whole | other else | a one"
     " | after then | or nor_even | about nearly | there it | by using | to until | from out"
-    " | for because | some few | like how | which where | only alone | in inside_of | people they"
+    " | for because | some few | like how | which where | only alone | in inside | people they"
 )
 TENSES = (
     "is was | are were | has had | have had | does did | do did | will would | can could"

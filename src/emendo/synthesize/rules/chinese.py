@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from emendo.languages.chinese.confusable import CONFUSABLE
 from emendo.languages.chinese.confusions import confusions
 from emendo.languages.chinese.words import _TREEBANK_TAGS
-from emendo.languages.chinese.writing import is_han
+from emendo.languages.chinese.writing import MARKS, is_han
 from emendo.languages.pipelines import require
 from emendo.synthesize.chinese import FRONTED, misplaced, while_han
 from emendo.synthesize.rules.common import (
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _IS = {name: is_a(*_TREEBANK_TAGS[name].split()) for name in CONFUSABLE}
+_IS["PUNCT"] = lambda token: token.text in MARKS  # not one of a pair
+_SELDOM_DROPPED = {"NOUN": 0.1, "VERB": 0.3, "ADJ": 0.2, "PUNCT": 0.5}
 
 
 @cache
@@ -65,7 +67,7 @@ def _shortened(doc: "Doc", rng: random.Random) -> Iterator[Slip]:
 def chinese_rules() -> dict[str, Rule]:
     """A type with a class is one of words. A bare letter is one of characters."""
     by_word = {
-        **{f"M:{name}": drop(test) for name, test in _IS.items()},
+        **{f"M:{name}": drop(test, _SELDOM_DROPPED.get(name, 1)) for name, test in _IS.items()},
         **{f"R:{name}": double(test, RARELY) for name, test in _IS.items()},
         **{f"S:{name}": confuse(groups(CONFUSABLE[name]), test) for name, test in _IS.items()},
         "R:AUX": either(add("了", after(is_a("VV"))), add("的", after(_IS["NOUN"], _IS["NOUN"]))),

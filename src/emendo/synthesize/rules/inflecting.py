@@ -63,6 +63,12 @@ def inflecting_rules(lang: str) -> dict[str, Rule]:
                         new = word[: found.start()] + rng.choice(wrong) + word[found.end() :]
                         yield Slip(*span, (new,), 0.3 if right.isascii() else 1)
 
+    def two_at_once(doc: "Doc", rng: random.Random) -> Iterator[Slip]:
+        """A wrong preposition and the loss of the next word, which read as one error."""
+        for slip in confused("ADP")(doc, rng):
+            if slip.end < len(doc) and doc[slip.end].pos_ in ("DET", "PRON", "ADJ"):
+                yield slip._replace(end=slip.end + 1)
+
     classes = ("DET", "ADP", "PRON", "CCONJ", "SCONJ", "ADV")
     return {
         **ALPHABETIC,
@@ -72,6 +78,8 @@ def inflecting_rules(lang: str) -> dict[str, Rule]:
         "U:DET": add(known.needless["DET"], after(is_a("ADP", "VERB"), is_a("NOUN", "PROPN"))),
         "U:ADP": add(known.needless["ADP"], after(_VERB, is_a("DET", "NOUN", "ADJ"))),
         "U:PRON": add(known.needless["PRON"], is_a("VERB", "AUX")),
+        "R:OTHER": two_at_once,
+        "U:OTHER": add(known.needless["OTHER"], after(is_a("NOUN", "VERB"), is_a("ADP", "CCONJ"))),
         "R:SPELL": misspelt,
         "R:ADJ": inflected("ADJ"),
         "R:NOUN": inflected("NOUN"),

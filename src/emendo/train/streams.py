@@ -1,0 +1,48 @@
+"""Read a file of training data a sentence at a time, whatever its size."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from emendo.data.reading import read_corpus, read_parallel
+from emendo.errors import InputError
+from emendo.formats.documents import stream_lines
+from emendo.formats.m2 import parse_blocks
+from emendo.languages.chinese.characters import MISSING_CONSTITUENT
+from emendo.languages.writing import WRITINGS
+from emendo.text.edit import Correction
+
+
+def stream_corpus(path: Path, language: str) -> Iterator[Correction]:
+    suffix = path.suffix.lower()
+    if suffix == ".txt":
+        return _prose(path, language)
+    if suffix in (".tsv", ".m2", ".parquet", ".src"):
+        return _pairs(path, language)
+    raise InputError(f"{path}: only .tsv, .m2, .parquet, .src and .txt files can be streamed")
+
+
+def _prose(path: Path, language: str) -> Iterator[Correction]:
+    for number, (line, _) in enumerate(stream_lines(str(path)), 1):
+        if language == "zh" and "\t" in line.strip():  # its published pairs are often named .txt
+            raise InputError(f"{path}:{number}: to stream pairs, name the file .tsv")
+        for start, end in WRITINGS[language].find_sentences(line) if line.strip() else ():
+            yield Correction(line[start:end])
+
+
+def _pairs(path: Path, language: str) -> Iterator[Correction]:
+    if path.suffix.lower() == ".src":
+        target = path.with_suffix(".TGT" if path.suffix.isupper() else ".tgt")
+        corpus = read_parallel(str(path), [str(target)])
+    else:
+        corpus = read_corpus(str(path))
+    for example in corpus.examples:
+        if example.m2 and language == "en":  # with its types
+            yield parse_blocks(example.m2, corpus.name)[0].correction()
+            continue
+        for target in example.corrections:
+            pair = [
+                "".join(side.split()) if example.m2 else side.strip()
+                for side in (example.source, target)
+            ]
+            if all(pair) and MISSING_CONSTITUENT not in pair[1]:
+                yield Correction.between(*pair)
