@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from emendo.cli.main import report
 from emendo.cli.results import Result
 from emendo.cli.settings import LANGUAGES, Projects, Settings
+from emendo.cli.values import encoding_name
 from emendo.errors import InputError
 from emendo.formats import documents
 from emendo.formats.documents import STANDARD_INPUT, Document
@@ -35,7 +36,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         markup.add_argument(
             f"--{layout}", action="store_const", dest="layout", const=layout, help=summary
         )
-    add("--encoding", type=_encoding, help="of the input (default: detected)")
+    add("--encoding", type=encoding_name, help="of the input (default: detected)")
     add("--keep", type=Path, metavar="FILE", help="words never to change, one on each line")
     add("--replace", type=Path, metavar="FILE", help="wrong TAB right, to override the model")
     add("--ignore", action="append", default=[], metavar="TYPE", help="such as PUNCT or M:DET")
@@ -46,14 +47,6 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", choices=("cpu", "cuda"), type=str.lower, help="(default: cuda if it works)")
     add("--precision", choices=("int8", "fp16", "fp32"), type=str.lower)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to do the work of --lines")
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(f"{name} is not a text encoding") from None
-    return name
 
 
 class Session:
