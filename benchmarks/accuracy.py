@@ -11,7 +11,8 @@ from peers import with_harper
 
 from emendo import Corrector
 from emendo.correcting.rounds import Tagging
-from emendo.formats.m2 import read_m2
+from emendo.formats.m2 import Block, read_m2
+from emendo.formats.parallel import load
 from emendo.machine import usable_cpus
 from emendo.models.folder import find_model
 from emendo.models.loading import load_network
@@ -31,6 +32,18 @@ def report(name: str, scorer: str, lines: list[str], reference: Path) -> None:
 
 def corrected(corrector: Corrector, sources: list[str]) -> list[str]:
     return [result.corrected for result in corrector.correct_many(sources, layout="tokenized")]
+
+
+def detection(model: str, reference: Path, annotator: int = 0) -> None:
+    """Against token labels, or one annotator of an M2 file."""
+    blocks = [row.block for row in load(reference, "").rows]
+    own = [Block(b.tokens, [e for e in b.edits if e.annotator == annotator]) for b in blocks]
+    command = ["detect", "--tokenized", "--model", model, reference]
+    marks = subprocess.check_output([sys.executable, "-m", "emendo", *command], encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        gold = Path(folder, reference.name)
+        gold.write_text("".join(map(str, own)), "utf-8")
+        report(f"annotator {annotator + 1}", "detection", marks.splitlines(), gold)
 
 
 def main() -> None:
@@ -62,6 +75,9 @@ def main() -> None:
             sources = [pair.source for pair in read_m2(reference)]
             report("int8", scorer, corrected(corrector, sources), reference)
             report("Harper", scorer, with_harper(sources), reference)
+        detection(arguments.model, data / "fce-detection/fce-public.test.original.tsv")
+        for annotator in (0, 1):
+            detection(arguments.model, conll, annotator)
         unseen = DevSet([[pair] for pair in read_m2(fce)], [], "tokenized")
         judged = list(unseen.judged_edits(proposer, model.controls))
         for low in (0, 0.2, 0.4, 0.6, 0.8):

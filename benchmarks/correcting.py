@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from emendo.formats.essays import read_essays
+from emendo.formats.parallel import load
 
 EMENDO = [sys.executable, "-m", "emendo"]
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
@@ -44,9 +45,25 @@ def peers(data: Path, folder: Path) -> None:
     source.write_text("".join(f"{sentence.source}\n" for sentence in essays), "utf-8")
     ours = measure("emendo correct --lines", [*EMENDO, "correct", "--lines", source], 3)
     measure("Corrector.correct_many", [sys.executable, "-c", LIBRARY, source], 1)
+    measure("emendo detect", [*EMENDO, "detect", source], 1)
     for peer, runs in (("harper", 3), ("stock", 1)):
         theirs = measure(peer, [*PEERS, peer, source, out], runs)
         print(f"  Emendo has {theirs / ours:.2f} times its throughput")
+
+
+def chinese(data: Path, folder: Path) -> None:
+    """Every third sentence of MuCGEC dev, then one sentence, then 1 MB."""
+    source, rows = folder / "chinese.txt", load(data / "zh/mucgec/MuCGEC_dev.txt", "").rows[::3]
+    source.write_text("".join(f"{row.source}\n" for row in rows), "utf-8")
+    subprocess.run(
+        [*EMENDO, "correct"], input="我很高心。".encode(), capture_output=True, check=True
+    )
+    ours = measure(f"{len(rows)} sentences", [*EMENDO, "correct", "--lines", source], 3)
+    theirs = measure("stock", [*PEERS, "stock", source, folder / "out.txt", "zh"], 1)
+    print(f"  Emendo has {theirs / ours:.2f} times its throughput")
+    source.write_text(rows[0].source, "utf-8")
+    measure("one sentence", [*EMENDO, "correct", source], 5)
+    documents(data, folder, [1], "zh")
 
 
 def start_up(folder: Path) -> None:
@@ -54,9 +71,9 @@ def start_up(folder: Path) -> None:
     measure("one sentence", [*EMENDO, "correct", folder / "one.txt"], 5)
 
 
-def documents(data: Path, folder: Path, sizes: list[float]) -> None:
+def documents(data: Path, folder: Path, sizes: list[float], language: str = "en") -> None:
     for size in sizes:
-        with lzma.open(data / "en/prose/wikipedia.txt.xz") as prose:
+        with lzma.open(data / language / "prose/wikipedia.txt.xz") as prose:
             (folder / "long.txt").write_bytes(b"\n".join(prose.readlines(int(size * 1e6))))
         measure(f"{size:g} MB of Wikipedia", [*EMENDO, "correct", folder / "long.txt"], 1)
 
@@ -64,7 +81,7 @@ def documents(data: Path, folder: Path, sizes: list[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["start-up", "peers", "documents"])
+    parser.add_argument("--only", choices=["start-up", "peers", "documents", "chinese"])
     parser.add_argument("--megabytes", type=float, nargs="+", default=[1, 10])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -77,6 +94,8 @@ def main() -> None:
             peers(arguments.data, folder)
         if arguments.only in (None, "documents"):
             documents(arguments.data, folder, arguments.megabytes)
+        if arguments.only in (None, "chinese"):
+            chinese(arguments.data, folder)
 
 
 if __name__ == "__main__":
