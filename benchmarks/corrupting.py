@@ -18,7 +18,6 @@ from pathlib import Path
 
 from emendo.cli.main import main
 from emendo.formats.m2 import parse_blocks
-from emendo.languages.pipelines import pipeline
 from emendo.languages.writing import CHINESE, ENGLISH
 from emendo.synthesize.mixes import count_types, read_types
 from emendo.synthesize.typed import RuleMaker, category
@@ -42,10 +41,6 @@ def sentences(data: Path, lang: str) -> list[str]:
             lines = [line[a:b] for line in islice(file, 3000) for a, b in find(line.rstrip())]
     else:
         lines = (data / NEWS.get(lang, f"{lang}/ntrex-news.txt")).read_text("utf-8").splitlines()
-        split = pipeline(lang).make_doc  # `annotate` cannot place a token with a space: EE. UU.
-        lines = [
-            one for one in lines if all(" " not in t.text for t in split(" ".join(one.split())))
-        ]
     return random.Random(0).sample([line for line in lines if line.strip()], 500)
 
 

@@ -24,6 +24,7 @@ PAIRS = [
     ("de", "Ich habe nach Hause gegangen.", "Ich bin nach Hause gegangen.", "R:VERB:TENSE"),
     ("de", "Ich muss zu arbeiten.", "Ich muss arbeiten.", "U:PART"),
     ("es", "El casa es grande.", "La casa es grande.", "R:DET"),
+    ("es", "Tengo dos perro en EE. UU.", "Tengo dos perros en EE. UU.", "R:NOUN:NUM"),
     ("es", "Tengo dos perro.", "Tengo dos perros.", "R:NOUN:NUM"),
     ("es", "Voy la escuela.", "Voy a la escuela.", "M:ADP"),
     ("es", "Vivo en madrid.", "Vivo en Madrid.", "R:ORTH"),

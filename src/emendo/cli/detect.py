@@ -6,8 +6,8 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from emendo.cli.session import _encoding
 from emendo.cli.settings import LANGUAGES
+from emendo.cli.values import add_hardware_arguments, encoding_name, hardware_of
 from emendo.formats import documents
 
 if TYPE_CHECKING:
@@ -21,10 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tokenized", action="store_true", help="lines of tokens, M2, or a token on each line")
     add("--lang", choices=LANGUAGES, type=str.lower)
     add("--model", action="append", default=[], metavar="NAME|DIR", help="one for each language")
-    add("--encoding", type=_encoding)
-    add("--threads", type=int)
-    add("--device")
-    add("--precision")
+    add("--encoding", type=encoding_name, help="of the input (default: detected)")
+    add_hardware_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -38,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.tokenized:
         rows = parse_corpus(document.text, document.path).rows
         texts, layout = [row.source or row.targets[0] for row in rows], "tokenized"
-    how = {key: getattr(arguments, key) for key in ("threads", "device", "precision")}
+    how = hardware_of(arguments)
     detector = Detector.load(*arguments.model, **how)
     with tqdm(unit=" characters", total=sum(map(len, texts)), delay=3, disable=None) as bar:
         for detection in detector.detect_many(texts, layout, arguments.lang or "auto", bar.update):

@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from emendo.cli.values import add_hardware_arguments, hardware_of
 from emendo.errors import InputError, MissingExtraError
 
 
@@ -15,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--allow-host", action="append", default=[], metavar="NAME", help="a name of this server")
     add("--allow-origin", action="append", default=[], metavar="URL", help="a site that may call")
     add("--queue", type=int, default=128, metavar="N", help="texts that may wait (default: 128)")
-    add("--threads", type=int, metavar="N", help="(default: every CPU that may be used)")
-    add("--device", choices=("cpu", "cuda"), type=str.lower, help="(default: cuda if it works)")
-    add("--precision", choices=("int8", "fp16", "fp32"), type=str.lower)
+    add_hardware_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -33,6 +32,6 @@ def run(arguments: argparse.Namespace) -> int:
     key = arguments.api_key or os.environ.get("EMENDO_API_KEY", "")
     access = Access([arguments.host, *arguments.allow_host], arguments.allow_origin, key)
     with listen(arguments.host, arguments.port, access) as listener:
-        options = {name: getattr(arguments, name) for name in ("threads", "device", "precision")}
+        options = hardware_of(arguments)
         serve(Corrector.load(*arguments.model, **options), listener, access, arguments.queue)
     return 0

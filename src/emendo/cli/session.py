@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from emendo.cli.main import report
 from emendo.cli.results import Result
 from emendo.cli.settings import LANGUAGES, Projects, Settings
-from emendo.cli.values import encoding_name
+from emendo.cli.values import add_hardware_arguments, encoding_name, hardware_of
 from emendo.errors import InputError
 from emendo.formats import documents
 from emendo.formats.documents import STANDARD_INPUT, Document
@@ -43,9 +43,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-confidence", type=float, metavar="X", help="from 0 to 1")
     add("--isolated", action="store_true", help="read no settings from pyproject.toml")
     add("--force-exclude", action="store_true", help="exclude files even if they are named")
-    add("--threads", type=int, metavar="N", help="(default: every CPU that may be used)")
-    add("--device", choices=("cpu", "cuda"), type=str.lower, help="(default: cuda if it works)")
-    add("--precision", choices=("int8", "fp16", "fp32"), type=str.lower)
+    add_hardware_arguments(parser)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, to do the work of --lines")
 
 
@@ -111,7 +109,7 @@ class Session:
         from emendo.correcting.corrector import Corrector
 
         if settings.model not in self._correctors:
-            how = {key: getattr(self._arguments, key) for key in ("threads", "device", "precision")}
+            how = hardware_of(self._arguments)
             self._correctors[settings.model] = Corrector.load(*settings.model, **how)
         return self._correctors[settings.model]
 

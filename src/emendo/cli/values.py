@@ -1,6 +1,18 @@
-"""Check the values of options that several commands have."""
+"""Options that several commands have, and checks of their values."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+
+def add_hardware_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--threads", type=int, metavar="N", help="(default: every CPU that may be used)")
+    add("--device", choices=("cpu", "cuda"), type=str.lower, help="(default: cuda if it works)")
+    add("--precision", choices=("int8", "fp16", "fp32"), type=str.lower)
+
+
+def hardware_of(arguments: Namespace) -> dict[str, Any]:
+    return {key: getattr(arguments, key) for key in ("threads", "device", "precision")}
 
 
 def encoding_name(name: str) -> str:

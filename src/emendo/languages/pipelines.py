@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Iterable
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from emendo.errors import MissingExtraError, ModelError
 
@@ -37,14 +37,22 @@ def pipeline(lang: str) -> "Language":
         require("emendo.languages.russian")
         russian: Language = spacy.blank("ru")
         russian.add_pipe("emendo_russian_morphology")
-        return russian
+        return _without_spaced_tokens(russian)
     name = PIPELINES[lang]
     if importlib.util.find_spec(name) is None:
         raise ModelError(f"{name} is not installed: run python -m spacy download {name}")
     # Only English needs the parser: its tags are revised from the tree, and ERRANT reads the tree.
     nlp: Language = spacy.load(name, exclude=["ner", "senter"] + ["parser"] * (lang != "en"))
     _hasten(nlp)
-    return nlp
+    return nlp if lang == "zh" else _without_spaced_tokens(nlp)
+
+
+def _without_spaced_tokens(nlp: Any) -> "Language":
+    """spaCy makes one token of `EE. UU.` and `и т.д.`, but M2 parts tokens at spaces."""
+    rules = nlp.tokenizer.rules
+    if any(" " in text.strip() for text in rules):
+        nlp.tokenizer.rules = {text: rules[text] for text in rules if " " not in text.strip()}
+    return cast("Language", nlp)
 
 
 def _hasten(nlp: Any) -> None:

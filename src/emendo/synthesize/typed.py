@@ -114,7 +114,7 @@ class RuleMaker:
     def _proposals(self, request: Request, doc: "Doc", rules: dict[str, Rule]) -> Iterator[Edit]:
         """Edits of the clean sentence in a random order, the likelier ones tending to be first."""
         clean, wanted, rng = request
-        places = Sentence(clean, [token.text.replace(" ", "") for token in doc]).places()  # EE. UU.
+        places = Sentence(clean, [token.text for token in doc]).places()
         unspaced = self._lang == "zh" and not self._tokenized
         spacing = Spacing(clean, places, self._tokenized, "" if unspaced else " ")
         is_open = in_prose(clean)

@@ -104,6 +104,10 @@ class DevSet:
                     bar.update()
                 return merits[tried]
 
+            # A gate on sentences and a high bar for edits both cut false alarms. From where one
+            # does it all, no single step leads to the other.
+            gated = replace(controls, min_error_probability=0.75, min_edit_probability=0.6)
+            controls = max(controls, gated, key=merit)
             while (best := max([controls, *_neighbours(controls)], key=merit)) != controls:
                 controls = best
         if isinstance(proposer.network, Runtime):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from emendo.languages.chinese.characters import MISSING_CONSTITUENT
 from emendo.languages.pipelines import parse, pipeline
 
-_TREEBANK_TAGS = {
+TREEBANK_TAGS = {
     "NOUN": "NN NR NT LC",
     "VERB": "VV VC VE",
     "ADJ": "VA JJ",
@@ -18,7 +18,7 @@ _TREEBANK_TAGS = {
     "QUAN": "M",
     "PUNCT": "PU",
 }
-_CLASS_OF = {tag: name for name, tags in _TREEBANK_TAGS.items() for tag in tags.split()}
+_CLASS_OF = {tag: name for name, tags in TREEBANK_TAGS.items() for tag in tags.split()}
 
 
 def segment(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from emendo.languages.chinese.confusable import CONFUSABLE
 from emendo.languages.chinese.confusions import confusions
-from emendo.languages.chinese.words import _TREEBANK_TAGS
+from emendo.languages.chinese.words import TREEBANK_TAGS
 from emendo.languages.chinese.writing import MARKS, is_han
 from emendo.languages.pipelines import require
 from emendo.synthesize.chinese import FRONTED, misplaced, while_han
@@ -29,7 +29,7 @@ from emendo.synthesize.slips import Slip
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_IS = {name: is_a(*_TREEBANK_TAGS[name].split()) for name in CONFUSABLE}
+_IS = {name: is_a(*TREEBANK_TAGS[name].split()) for name in CONFUSABLE}
 _IS["PUNCT"] = lambda token: token.text in MARKS  # not one of a pair
 _SELDOM_DROPPED = {"NOUN": 0.1, "VERB": 0.3, "ADJ": 0.2, "PUNCT": 0.5}
 
