@@ -125,7 +125,7 @@ def _read(path: Path) -> Settings | None:
 def _settings(table: Any, folder: Path) -> Settings:
     if not isinstance(table, dict):
         raise InputError("tool.emendo must be a table")
-    values = {}
+    values: dict[str, Any] = {}
     for written, value in table.items():
         if (key := written.replace("_", "-")) not in _KEYS:
             raise InputError(f"[tool.emendo] has no setting {written}: try {', '.join(_KEYS)}")

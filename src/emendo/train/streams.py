@@ -31,8 +31,8 @@ def _prose(path: Path, language: str) -> Iterator[Correction]:
 
 def _pairs(path: Path, language: str) -> Iterator[Correction]:
     if path.suffix.lower() == ".src":
-        target = path.with_suffix(".TGT" if path.suffix.isupper() else ".tgt")
-        corpus = read_parallel(str(path), [str(target)])
+        beside = path.with_suffix(".TGT" if path.suffix.isupper() else ".tgt")
+        corpus = read_parallel(str(path), [str(beside)])
     else:
         corpus = read_corpus(str(path))
     for example in corpus.examples:
