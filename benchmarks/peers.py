@@ -46,6 +46,7 @@ def with_stock(lines: list[str], language: str = "en") -> list[str]:
             layer.rank = 0
 
     class Stock:
+        mixes_lengths, second_look = True, start.model.second_look
         pieces = Pieces(start.tokenizer_json(), language)
 
         def propose(self, sentences):

@@ -16,7 +16,7 @@ from emendo.models.proposals import Proposals
 from emendo.models.proposer import Proposer
 from emendo.text.change import Change
 from emendo.text.edit import Edit
-from emendo.text.tags import operation_letter
+from emendo.text.tags import Operation, operation_letter
 
 
 class Editing(NamedTuple):
@@ -25,11 +25,13 @@ class Editing(NamedTuple):
     draft: type[Draft]
     accepts: Callable[[Change, Draft, Sentence, Controls], bool]
     place_edits: Callable[[Draft, Sentence, Controls, Proposals | None], Iterable[Edit]]
+    ungated: tuple[Operation, ...] = ()
+    """Changes that are made even in a sentence that otherwise seems correct."""
 
 
 EDITING = {
     "en": Editing(EnglishDraft, choosing.accepts, placing.place_edits),
-    "zh": Editing(Draft, chinese.accepts, chinese.place_edits),
+    "zh": Editing(Draft, chinese.accepts, chinese.place_edits, (Operation.SPELL,)),
 }
 
 
@@ -61,9 +63,10 @@ class Tagging:
             found = self.proposer.propose([drafts[index].shown() for index in seen])
             for index, proposals in zip(list(seen), found, strict=True):
                 draft, reviews[index] = drafts[index], proposals
-                doubted = round_number or proposals.error_chance >= controls.min_error_probability
-                if doubted and round_number < controls.rounds:
-                    draft.apply(self._choose(proposals, draft, sentences[index], preferences))
+                changes = proposals.changes if round_number < controls.rounds else ()
+                if not round_number and proposals.error_chance < controls.min_error_probability:
+                    changes = tuple(one for one in changes if one.operation in editing.ungated)
+                draft.apply(self._choose(changes, draft, sentences[index], preferences))
                 shown = draft.shown()
                 last = round_number + 1 >= controls.rounds and not proposals.doubts
                 if (
@@ -78,14 +81,14 @@ class Tagging:
         ]
 
     def _choose(
-        self, proposals: Proposals, draft: Draft, sentence: Sentence, preferences: Preferences
+        self, changes: Iterable[Change], draft: Draft, sentence: Sentence, preferences: Preferences
     ) -> Iterator[Change]:
         """The likeliest changes that pass the controls. Of two that touch, one waits a round.
 
         Neighbours are often two cures for one error, as in `have went` or `the the`.
         """
         used: set[int] = set()  # the gaps before, between and after the words of chosen changes
-        for change in sorted(proposals.changes, key=lambda change: -change.chance):
+        for change in sorted(changes, key=lambda change: -change.chance):
             operation = operation_letter(change.taken, change.words)
             places = set(range(change.at, change.at + change.taken + 1))
             if (

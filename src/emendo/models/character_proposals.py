@@ -8,7 +8,7 @@ import numpy as np
 from emendo.languages.chinese.confusions import confusions
 from emendo.languages.chinese.guards import allows
 from emendo.languages.chinese.messages import categorise
-from emendo.models.outputs import Floats, Heads, Words
+from emendo.models.outputs import Floats, Heads, Tags, Words
 from emendo.models.pieces import Pieces
 from emendo.models.proposals import (
     ALTERNATIVES,
@@ -18,11 +18,12 @@ from emendo.models.proposals import (
     Proposals,
     Window,
 )
+from emendo.models.second_look import both_looks, look_again, slip_chances, slip_features
 from emendo.text.change import Change, Phrase
 from emendo.text.tags import Operation
 
 _DOUBTFUL = 0.1  # the chance of an error at which the word head is asked
-_TOGETHER = 0.6  # a neighbour that is this share as doubtful belongs to the same change
+_TOGETHER = 0.75  # a neighbour that is this share as doubtful belongs to the same change
 _BOTH_MISSPELT = 1.3  # below this sum, two neighbours are rival cures: 高心 is 高兴 or 开心
 _UNLIKE = 0.05  # the odds that a slip stands for a character of another sound and shape
 
@@ -33,6 +34,9 @@ class _Cure(NamedTuple):
     text: str
     share: float
     operation: Operation | None
+
+
+_Cures = dict[tuple[int, bool], list[_Cure]]  # by place, and whether the gap before it is meant
 
 
 def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
@@ -47,23 +51,14 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
         for row, own in enumerate(doubt)
         for at, side in np.argwhere(own >= _DOUBTFUL).tolist()
     ]
-    cures: list[dict[tuple[int, bool], list[_Cure]]] = [{} for _ in windows]
-    if places:
-        rows, _, inserting = map(np.array, zip(*places, strict=True))
-        pieces = [windows[row].encoded.firsts[at] for row, at, _ in places]
-        names = map(Words, *runtime.name_words(tags.states[rows, pieces], inserting))
-        for (row, at, gap), piece, name in zip(places, pieces, names, strict=True):
-            cures[row][at, gap] = (
-                _insertions(runtime.pieces, name)
-                if gap
-                else _cures(
-                    windows[row].words[at], tags.operations[row, piece], runtime.pieces, name
-                )
-            )
+    cures, slips = _named(runtime, windows, tags, places)
     found = []
     for row, (words, encoded) in enumerate(windows):
         operations, own = tags.operations[row, list(encoded.firsts[:-1])], doubt[row]
-        changes = [*_rewrites(words, own.tolist(), cures[row]), *_moves(words, operations)]
+        rewrites = _rewrites(words, own.tolist(), cures[row])
+        if runtime.second_look:  # which judges a single slip better
+            rewrites = (c for c in rewrites if c.taken != 1 or c.operation is not Operation.SPELL)
+        changes = [*slips[row], *rewrites, *_moves(words, operations)]
         allowed = tuple(c for c in changes if _stands(c, words, runtime.pieces))
         doubts = tuple(
             (at + 0.5 * (not gap), float(own[at, int(not gap)])) for at, gap in cures[row]
@@ -71,6 +66,48 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
         top = max(float(own[:, 0].max()), 1 - float(operations[:, Operation.KEEP].min()))
         found.append(Proposals(allowed, top, doubts))
     return found
+
+
+def _named(
+    runtime: Heads, windows: Sequence[Window], tags: Tags, places: list[tuple[int, int, bool]]
+) -> tuple[list[_Cures], list[list[Change]]]:
+    """For each window, the cures of each doubtful place, and the slips that a second look finds."""
+    cures: list[_Cures] = [{} for _ in windows]
+    slips: list[list[Change]] = [[] for _ in windows]
+    if not places:
+        return cures, slips
+    rows, _, inserting = map(np.array, zip(*places, strict=True))
+    pieces = [windows[row].encoded.firsts[at] for row, at, _ in places]
+    names = map(Words, *runtime.name_words(tags.states[rows, pieces], inserting))
+    operations = tags.operations[rows, pieces]
+    new = operations[:, [Operation.REPLACE, Operation.SPELL]]
+    worth = np.where(
+        inserting, tags.insertions[rows, pieces, 1] >= LEAST_CHANCE, new.sum(axis=1) >= _DOUBTFUL
+    )
+    asked = np.flatnonzero(worth & runtime.second_look).tolist()
+    looks = look_again(
+        runtime, [(windows[rows[n]].encoded, pieces[n], places[n][2]) for n in asked]
+    )
+    masked = dict(zip(asked, looks, strict=True))
+    for index, ((row, at, gap), seen) in enumerate(zip(places, names, strict=True)):
+        name = both_looks(seen, masked[index]) if index in masked else seen
+        if gap:
+            cures[row][at, gap] = _insertions(runtime.pieces, name)
+            continue
+        word = windows[row].words[at]
+        cures[row][at, gap] = _cures(word, operations[index], runtime.pieces, name)
+        if index in masked and confusions().alike(word):
+            alike, features = slip_features(word, new[index], seen, masked[index], runtime.pieces)
+            chances = slip_chances(features)
+            wrong = float(chances.sum())
+            ranked = [
+                _Cure(alike[n], float(chances[n]) / wrong, Operation.SPELL)
+                for n in np.argsort(-chances)[: ALTERNATIVES + 1]
+            ]
+            slips[row] += (
+                [_change(windows[row].words, at, at + 1, [ranked], wrong)] if alike else []
+            )
+    return cures, slips
 
 
 def _stands(change: Change, words: Sequence[str], pieces: Pieces) -> bool:
@@ -96,8 +133,7 @@ def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cur
         [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
     ].tolist()
     wrong, own = delete + replace + spell, pieces.first_piece(word)
-    odds = np.exp(name.log_probabilities.astype(np.float64))
-    odds[own] = 0  # given that the character changes
+    odds = name.others_than(own)
     others, shares = float(odds.sum()), _likely(pieces, name)
     shares.pop(word, None)
     alike, classes = pieces.classes_of(confusions().alike(word))
@@ -114,9 +150,7 @@ def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cur
     return sorted(found, key=lambda cure: -cure.share)
 
 
-def _rewrites(
-    words: Sequence[str], doubt: list[list[float]], cures: dict[tuple[int, bool], list[_Cure]]
-) -> Iterator[Change]:
+def _rewrites(words: Sequence[str], doubt: list[list[float]], cures: _Cures) -> Iterator[Change]:
     """The characters of a word are wrong together, so a change spreads from the worst of them."""
     free = {at: doubt[at][1] for at, gap in cures if not gap}
     while free:

@@ -87,6 +87,8 @@ class ModelFolder:
     controls: Controls = Controls()
     kind: str = "tagger"
     decoding: Decoding = Decoding()
+    second_look: bool = False
+    """Whether a Chinese tagger is asked again about doubtful places, with a mask there."""
 
     def save_settings(self) -> None:
         settings = {"format": FORMAT, "kind": self.kind, **asdict(self)}
@@ -176,4 +178,6 @@ def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
     if not isinstance(decoding.beam, int) or decoding.beam < 1:
         raise ValueError("decoding: beam must be 1 or more")
     language, rank, kind = settings["language"], int(settings["rank"]), settings["kind"]
-    return ModelFolder(path, base, language, rank, controls, kind, decoding)
+    return ModelFolder(
+        path, base, language, rank, controls, kind, decoding, bool(settings.get("second_look"))
+    )

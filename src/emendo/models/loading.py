@@ -65,7 +65,9 @@ def _check_hardware(device: str | None, precision: str | None) -> None:
 def opener(model: ModelFolder, threads: int, device: str = "cpu") -> Callable[[Path], Network]:
     """What loads the folder that `build` writes for a model."""
     if model.kind == "tagger":
-        return partial(Runtime, language=model.language, device=device)
+        return partial(
+            Runtime, language=model.language, device=device, second_look=model.second_look
+        )
     from emendo.models.seq2seq.rewriter import Rewriter
 
     return partial(Rewriter, model, device=device, threads=threads)

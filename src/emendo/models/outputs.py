@@ -27,9 +27,17 @@ class Words(NamedTuple):
     log_probabilities: Floats
     best: NDArray[np.int64]
 
+    def others_than(self, own: int) -> NDArray[np.float64]:
+        """For one row, each piece's probability, with none for the piece that stands there."""
+        shares = np.exp(self.log_probabilities.astype(np.float64))
+        shares[own] = 0
+        return shares
+
 
 class Heads(Protocol):
     pieces: Pieces
+    mixes_lengths: bool
+    second_look: bool
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags: ...
 

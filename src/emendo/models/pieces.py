@@ -73,6 +73,10 @@ class Pieces:
         if words:
             yield start, len(words)
 
+    def mask(self) -> int:
+        found = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>"))
+        return next((piece for piece in found if piece is not None), self._stand_in[0])
+
     def markers(self) -> tuple[list[int], int]:
         return self._opening, self._closing
 

@@ -24,7 +24,10 @@ _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 class Runtime:
     """A loaded model. Each call runs on one thread, and calls may run side by side."""
 
-    def __init__(self, built: Path, language: str, device: str = "cpu") -> None:
+    def __init__(
+        self, built: Path, language: str, device: str = "cpu", second_look: bool = False
+    ) -> None:
+        self.second_look = second_look
         providers = [_CUDA] * (device == "cuda") + [_CPU]
         try:
             options = session_options(built)

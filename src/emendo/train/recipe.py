@@ -72,6 +72,7 @@ class Recipe(_Table):
     rank: Annotated[int, Field(ge=0)] = 16
     head: Literal["factored", "gector"] = "factored"
     tags: Count = 5_000
+    second_look: bool | None = None
     seed: int = 0
     batch_tokens: Count = 640
     batches_per_step: Count = 2

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from emendo.errors import InputError
 from emendo.models.folder import Controls, ModelFolder
 from emendo.models.pieces import Pieces
 from emendo.networks.batch import Batch
@@ -33,6 +34,10 @@ class TaggerTask:
             start = replace(start, vocabulary=count_tags(self._first_epochs(), recipe.tags))
         self._exporter = Exporter(start, recipe.language)
         self.controls = start.model.controls if start.model else Controls()
+        inherited = bool(start.model and start.model.second_look)
+        self._second_look = inherited if recipe.second_look is None else recipe.second_look
+        if self._second_look and (recipe.language != "zh" or start.vocabulary is not None):
+            raise InputError("second_look is for Chinese, with the factored head")
         torch.manual_seed(recipe.seed)
         self.network = start.tagger()
         self.loss = TaggingLoss(self.network, hide_own=recipe.language == "zh")
@@ -44,7 +49,10 @@ class TaggerTask:
         return as_batch(rows, device)
 
     def export(self, trained: Mapping[str, Tensor], path: Path) -> ModelFolder:
-        return self._exporter.export(trained, self._range_sample, path)
+        model = self._exporter.export(trained, self._range_sample, path)
+        model = replace(model, second_look=self._second_look)
+        model.save_settings()
+        return model
 
     def _first_epochs(self) -> Iterator[Batch]:
         rng = random.Random(self._recipe.seed)

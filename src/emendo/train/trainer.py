@@ -27,7 +27,9 @@ from emendo.train.recipe import Recipe, Stage
 CHECKPOINT_FORMAT = 1
 # Settings that a resumed run may change, since they do not alter what is learnt.
 _FREE_SETTINGS: dict[str, Any] = {
-    **dict.fromkeys(("stages", "dev", "card", "checkpoint_steps", "compile", "precision"), True),
+    **dict.fromkeys(
+        ("stages", "dev", "card", "checkpoint_steps", "compile", "precision", "second_look"), True
+    ),
     "seq2seq": {"beam", "rerank_with"},
 }
 

@@ -26,7 +26,7 @@ def local_name(element: Element) -> str:
 
 def beside(element: Element, name: str) -> str:
     """A name in the element's own namespace."""
-    return element.tag[: element.tag.find("}") + 1] + name
+    return "".join(str(element.tag).rpartition("}")[:2]) + name
 
 
 class Archive:
