@@ -26,27 +26,16 @@ WordEdit = tuple[int, int, tuple[str, ...]]
 Edits = frozenset[WordEdit]
 _GRID: dict[str, list[Any]] = {
     "min_edit_probability": [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8],
-    "keep_bias": [
-        -0.6,
-        -0.45,
-        -0.3,
-        -0.2,
-        -0.1,
-        0.0,
-        0.1,
-        0.2,
-        0.3,
-        0.35,
-        0.4,
-        0.45,
-        0.5,
-        0.6,
-        0.7,
-    ],
-    "min_error_probability": [0.0, 0.3, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
+    "keep_bias": [-1.0, -0.6, -0.4, -0.2, 0.0, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7],
+    "min_error_probability": [0.0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
     "rounds": [1, 2, 3, 4, 5],
 }
 _THRESHOLDS = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7]  # of equals, the first is taken
+# One control can hide another's effect, so no single step leads from the defaults to these.
+_OTHER_STARTS: list[dict[str, Any]] = [
+    {"min_error_probability": 0.75, "min_edit_probability": 0.6},
+    {"min_error_probability": 0.4, "min_edit_probability": 0.35, "keep_bias": -0.6},
+]
 _COST_OF_A_ROUND = 0.001  # in F0.5: a round must earn its time
 _COST_OF_FALSE_ALARMS = 5  # in F0.5, for each share of correct sentences beyond the limit
 _ENOUGH_EDITS = 100  # to calibrate on
@@ -104,10 +93,8 @@ class DevSet:
                     bar.update()
                 return merits[tried]
 
-            # A gate on sentences and a high bar for edits both cut false alarms. From where one
-            # does it all, no single step leads to the other.
-            gated = replace(controls, min_error_probability=0.75, min_edit_probability=0.6)
-            controls = max(controls, gated, key=merit)
+            starts = (replace(controls, **start) for start in _OTHER_STARTS)
+            controls = max(controls, *starts, key=merit)
             while (best := max([controls, *_neighbours(controls)], key=merit)) != controls:
                 controls = best
         if isinstance(proposer.network, Runtime):
