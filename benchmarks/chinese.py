@@ -8,9 +8,7 @@ from accuracy import report
 
 from emendo import Corrector
 from emendo.formats.corpora import read_corpus
-from emendo.formats.m2 import read_blocks
 from emendo.formats.parallel import load
-from emendo.languages.chinese.words import segment
 
 
 def corrected(corrector: Corrector, sources: list[str]) -> list[str]:
@@ -55,8 +53,8 @@ def main() -> None:
         if arguments.test_sets:
             whole_sentences(corrector, name, data / "spelling/sighan15_test.jsonl")
             gold = data / "nlpcc18/gold.01"
-            outputs = corrected(corrector, ["".join(block.tokens) for block in read_blocks(gold)])
-            report(name, "m2", [" ".join(segment(output)) for output in outputs], gold)
+            sources = ["".join(row.source.split()) for row in load(gold, "").rows]
+            report(name, "m2", corrected(corrector, sources), gold)  # the scorer runs PKUSEG
 
 
 if __name__ == "__main__":

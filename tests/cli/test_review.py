@@ -1,5 +1,7 @@
 import json
+import signal
 import sys
+from functools import partial
 
 import pexpect
 import pytest
@@ -58,11 +60,13 @@ def test_alternatives_and_typed_words_keep_their_spaces(monkeypatch, capsys):
 def test_in_a_real_terminal(corrector, essay, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     arguments = ["-m", "emendo", "correct", "--interactive", "--in-place", str(essay)]
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    options = {"encoding": "utf-8", "timeout": 60, "preexec_fn": heed_ctrl_c}
     for last_key, status, words in [
         ("\x03", 130, WRONG),
         ("y\r", 0, (RIGHT[0], WRONG[1], RIGHT[2])),
     ]:
-        with pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=60) as terminal:
+        with pexpect.spawn(sys.executable, arguments, **options) as terminal:
             for word, keys in zip(RIGHT, ["y\r", "n\r", last_key], strict=True):
                 terminal.expect_exact(f"\x1b[1;32m{word}")
                 terminal.expect_exact("Accept?")

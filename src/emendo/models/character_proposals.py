@@ -96,7 +96,7 @@ def _named(
             continue
         word = windows[row].words[at]
         cures[row][at, gap] = _cures(word, operations[index], runtime.pieces, name)
-        if index in masked and confusions().alike(word):
+        if index in masked and runtime.pieces.classes_of(confusions().alike(word))[0]:
             alike, features = slip_features(word, new[index], seen, masked[index], runtime.pieces)
             chances = slip_chances(features)
             wrong = float(chances.sum())
@@ -104,9 +104,7 @@ def _named(
                 _Cure(alike[n], float(chances[n]) / wrong, Operation.SPELL)
                 for n in np.argsort(-chances)[: ALTERNATIVES + 1]
             ]
-            slips[row] += (
-                [_change(windows[row].words, at, at + 1, [ranked], wrong)] if alike else []
-            )
+            slips[row].append(_change(windows[row].words, at, at + 1, [ranked], wrong))
     return cures, slips
 
 
@@ -134,7 +132,7 @@ def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cur
     ].tolist()
     wrong, own = delete + replace + spell, pieces.first_piece(word)
     odds = name.others_than(own)
-    others, shares = float(odds.sum()), _likely(pieces, name)
+    others, shares = max(float(odds.sum()), 1e-30), _likely(pieces, name)
     shares.pop(word, None)
     alike, classes = pieces.classes_of(confusions().alike(word))
     alike_shares = odds[classes]
