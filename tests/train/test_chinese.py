@@ -17,7 +17,8 @@ CLEAN = "我很高兴。你今天在学校学习。他们也去图书馆。我�
 @pytest.mark.parametrize("head", ["factored", "gector"])
 def test_each_head_learns_every_kind_of_change(command, chinese_workshop, tmp_path, head):
     arguments = ["train", chinese_workshop / "recipe.toml", "--data", chinese_workshop]
-    settings = [f"head={head}", "rank=0", "stages.0.epochs=1", "stages.0.data.0.repeat=40"]
+    settings = [f"head={head}", "rank=0", "stages.0.epochs=1", "stages.0.data.0.repeat=100"]
+    settings += ["stages.0.learning_rate=3e-3", "stages.0.final_learning_rate=0"]
     overrides = [part for setting in settings for part in ("--set", setting)]
     outcome = command(*arguments, "--out", tmp_path, *overrides)
     assert outcome.status == 0, outcome.err
