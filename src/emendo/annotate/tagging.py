@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA
 
+from emendo.annotate.differences import differences
 from emendo.languages.english.lexicon import lexicon
 from emendo.languages.english.rules import one_word_changes, two_word_changes
 from emendo.languages.english.words import find_words
@@ -50,9 +51,7 @@ def tag_words(correction: Correction) -> tuple[list[Word], list[Tag]]:
 def changed_stretches(source: Sequence[str], target: Sequence[str]) -> list[list[int]]:
     """Spans of source and target that differ. One shared word does not part two: it may move."""
     stretches: list[list[int]] = []
-    for kind, i, i_end, j, j_end in Indel.opcodes(source, target).as_list():
-        if kind == "equal":
-            continue
+    for i, i_end, j, j_end, _ in differences(source, target):
         if stretches and i - stretches[-1][1] <= 1:
             stretches[-1][1::2] = i_end, j_end
         else:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 
 from emendo.detecting.marks import mark
 from emendo.errors import InputError
 from emendo.formats.layouts import Layout
 from emendo.formats.sentences import Sentence, chosen_languages, find_sentences
+from emendo.jobs import chunked
 from emendo.languages.writing import WRITINGS
 from emendo.models.folder import Controls, ModelFolder
 from emendo.models.loading import load_network, on_demand, settle
@@ -104,7 +104,7 @@ class Detector:
         )
         done: list[tuple[Token, ...]] = []
         reached = 0
-        while chunk := list(islice(items, _CHUNK)):
+        for chunk in chunked(items, _CHUNK):
             found = self._tokens([item for item in chunk if isinstance(item, Sentence)])
             for item in chunk:
                 if isinstance(item, Sentence):

@@ -20,7 +20,7 @@ def read_corpus(path: Path, language: str, members: str = "*") -> Iterator[Corre
     """`members` is a pattern for the files to read in an archive."""
     suffix = path.suffix.lower()
     if suffix == ".src":
-        return _side_by_side(path, path.with_suffix(".TGT" if path.suffix.isupper() else ".tgt"))
+        return _side_by_side(path, targets_beside(path))
     if language == "zh":
         return read_chinese(path, members)
     if suffix in _ENGLISH:
@@ -29,6 +29,10 @@ def read_corpus(path: Path, language: str, members: str = "*") -> Iterator[Corre
         return read_prose(path, members)
     expected = ".tsv, .m2, .json, .src, or clean prose as .txt, .xz or .tar.gz"
     raise InputError(f"{path}: expected {expected}")
+
+
+def targets_beside(source: Path) -> Path:
+    return source.with_suffix(".TGT" if source.suffix.isupper() else ".tgt")
 
 
 def _side_by_side(source: Path, target: Path) -> Iterator[Correction]:

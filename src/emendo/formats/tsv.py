@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from emendo.errors import InputError
 from emendo.formats.files import numbered_lines, read_text
-from emendo.text.edit import Correction, Edit
+from emendo.text.edit import Correction
 
 Item = TypeVar("Item")
 Cells = tuple[int, list[str]]
@@ -92,4 +92,4 @@ def read_pairs(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_tsv(path: Path) -> Iterator[Correction]:
     for faulty, clean in read_pairs(path):
-        yield Correction(faulty, (Edit(0, len(faulty), clean),) if faulty != clean else ())
+        yield Correction.between(faulty, clean)

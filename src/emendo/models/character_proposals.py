@@ -110,7 +110,7 @@ def _named(
 
 def _stands(change: Change, words: Sequence[str], pieces: Pieces) -> bool:
     old = words[change.at : change.at + change.taken]
-    readable = all(pieces.word_of(pieces.first_piece(word)) == word for word in old)
+    readable = all(map(pieces.can_name, old))
     return change.chance >= LEAST_CHANCE and readable and allows(words, change)
 
 

@@ -95,9 +95,12 @@ class Pieces:
         """The word head's class for a word."""
         return self.of_word(word, word[0].isalnum())[0][0]
 
+    def can_name(self, word: str) -> bool:
+        return self.word_of(self.first_piece(word)) == word
+
     def _classes_of(self, words: frozenset[str]) -> tuple[list[str], list[int]]:
         """The words that are each a class of the word head, and those classes."""
-        named = sorted(word for word in words if self.word_of(self.first_piece(word)) == word)
+        named = sorted(word for word in words if self.can_name(word))
         return named, [self.first_piece(word) for word in named]
 
     def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from emendo.data.reading import read_corpus, read_parallel
 from emendo.errors import InputError
+from emendo.formats.corpora import targets_beside
 from emendo.formats.documents import stream_lines
 from emendo.formats.m2 import parse_blocks
 from emendo.languages.chinese.characters import MISSING_CONSTITUENT
@@ -31,8 +32,7 @@ def _prose(path: Path, language: str) -> Iterator[Correction]:
 
 def _pairs(path: Path, language: str) -> Iterator[Correction]:
     if path.suffix.lower() == ".src":
-        beside = path.with_suffix(".TGT" if path.suffix.isupper() else ".tgt")
-        corpus = read_parallel(str(path), [str(beside)])
+        corpus = read_parallel(str(path), [str(targets_beside(path))])
     else:
         corpus = read_corpus(str(path))
     for example in corpus.examples:
