@@ -22,6 +22,7 @@ def with_harper(lines: list[str]) -> list[str]:
 
 def with_stock(lines: list[str], language: str = "en") -> list[str]:
     """The same model, controls and rounds, run as GECToR runs: torch fp32, 32 in file order."""
+    import numpy as np
     import torch
     from torch.nn.utils.rnn import pad_sequence
 
@@ -32,21 +33,20 @@ def with_stock(lines: list[str], language: str = "en") -> list[str]:
     from emendo.models.pieces import Pieces
     from emendo.models.proposals import Window
     from emendo.models.runtime import PROPOSE
-    from emendo.networks.adapter import AdaptedLinear
+    from emendo.networks.adapter import merge_adapters
+    from emendo.networks.tagger import Tagger
     from emendo.train.recipe import Recipe
     from emendo.train.start import Start
 
     torch.set_grad_enabled(False)
     start = Start.of(Recipe(start_from=language))
-    tagger = start.tagger().eval()
-    tagger.encoder.set_attn_implementation("sdpa")
-    for layer in tagger.modules():
-        if isinstance(layer, AdaptedLinear) and layer.rank:
-            layer.weight += layer.up @ layer.down
-            layer.rank = 0
+    tagger = Tagger(start.masked_model("sdpa"), start.rank).eval()
+    start.restore(tagger)
+    merge_adapters(tagger)
 
     class Stock:
         mixes_lengths, second_look = True, start.model.second_look
+        slip_weights = np.array(start.model.slip_weights)
         pieces = Pieces(start.tokenizer_json(), language)
 
         def propose(self, sentences):

@@ -17,9 +17,11 @@ class MissingExtraError(EmendoError):
     """A feature needs packages that are not installed."""
 
     def __init__(self, extra: str, module: str | None) -> None:
-        super().__init__(
-            f"{module} is not installed: run pip install '.[{extra}]' in Emendo's folder"
-        )
+        super().__init__(extra, module)  # these make it again when it is unpickled
+
+    def __str__(self) -> str:
+        extra, module = self.args
+        return f"{module} is not installed: run pip install '.[{extra}]' in Emendo's folder"
 
 
 def first_line(error: BaseException) -> str:

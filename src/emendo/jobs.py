@@ -94,14 +94,7 @@ def _end_with_parent() -> None:
 
 
 def _do_here(chunk: object) -> object:
-    return _do(_work, chunk)
-
-
-def _do(work: Callable[[Chunk], Result], chunk: Chunk) -> Result:
-    try:
-        return work(chunk)
-    except MissingExtraError as error:  # it cannot be unpickled
-        raise EmendoError(str(error)) from None
+    return _work(chunk)
 
 
 def _on_cluster(
@@ -142,4 +135,4 @@ def _on_cluster(
 
 def _do_pickled(work: Callable[[Any], Result], chunk: bytes) -> Result:
     """A chunk travels as bytes, since Dask would search all its items for tasks."""
-    return _do(work, pickle.loads(chunk))
+    return work(pickle.loads(chunk))

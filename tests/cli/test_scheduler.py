@@ -1,23 +1,13 @@
 """`corrupt` and `correct --lines` on a Dask cluster of separate processes, on loopback."""
 
 import pytest
-from distributed import LocalCluster
 
 from emendo.cli import remote
 
 
 @pytest.fixture(scope="module")
-def far(tmp_path_factory):
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=2,
-        processes=True,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        local_directory=tmp_path_factory.mktemp("dask"),
-    ) as cluster:
-        yield ["--scheduler", cluster.scheduler_address]
+def far(dask_cluster):
+    return ["--scheduler", dask_cluster.scheduler_address]
 
 
 @pytest.mark.parametrize("options", [[], ["--noise", "mix"], ["--tag", "DET"]])

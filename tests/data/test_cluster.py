@@ -14,19 +14,8 @@ from emendo.errors import EmendoError
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            processes=True,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            local_directory=tmp_path_factory.mktemp("dask"),
-        ) as running,
-        Client(running, set_as_default=False) as client,
-    ):
+def cluster(dask_cluster):
+    with Client(dask_cluster, set_as_default=False) as client:
         yield client
 
 

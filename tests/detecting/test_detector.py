@@ -1,4 +1,7 @@
 import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -27,9 +30,9 @@ def test_tokens_have_their_places_in_markup_and_in_a_long_sentence():
 
 
 def test_many_texts_keep_their_order_and_cost_one_pass(monkeypatch):
-    tagged, tag = [], Runtime.tag
+    tagged, tag = [], Runtime.run
     monkeypatch.setattr(
-        Runtime, "tag", lambda self, batch: tagged.extend(batch) or tag(self, batch)
+        Runtime, "run", lambda self, batch: tagged.extend(batch) or tag(self, batch)
     )
     monkeypatch.setattr(Runtime, "name_words", None)
     texts = ["We recieved it. It is fine.", "", "They has a dog."]
@@ -62,3 +65,23 @@ def test_json_and_bad_use(command):
     assert token == {"text": "recieved", "start": 3, "end": 11, "type": "R:SPELL", "wrong": True}
     command("detect", "--model", "en", "--model", "en", stdin="Hi.").assert_refused("one tagger")
     command("detect", "--model", "en", "--lang", "zh", stdin="Hi.").assert_refused("no model")
+
+
+def test_detecting_and_correcting_at_once_keep_to_the_threads(monkeypatch):
+    corrector, free, run = emendo.Corrector.load("en", threads=1), threading.Lock(), Runtime.run
+
+    def run_alone(self, batch):
+        assert free.acquire(blocking=False)
+        try:
+            time.sleep(0.01)
+            return run(self, batch)
+        finally:
+            free.release()
+
+    monkeypatch.setattr(Runtime, "run", run_alone)
+    texts = [f"We recieved {n} letters." for n in range(2, 10)]
+    with ThreadPoolExecutor(16) as pool:
+        marked = pool.map(corrector.detector().detect, texts)
+        corrected = pool.map(corrector.correct, texts)
+    assert {token.text for one in marked for token in one.errors} == {"recieved"}
+    assert {edit.replacement for one in corrected for edit in one.edits} == {"received"}

@@ -29,13 +29,13 @@ def batch(word, pieces=10):
 
 def together(network, first, *others):
     """Run `first`, and let the others come while its first batch is in hand."""
-    sharing = Sharing(network, threads=1, size=100)
+    sharing = Sharing(threads=1, size=100)
     with ThreadPoolExecutor(8) as pool:
-        calls = [pool.submit(sharing.run, first)]
+        calls = [pool.submit(sharing.run, network, first)]
         for count, batches in enumerate(others, 1):
             while not network.batches or len(sharing._queues) < count:
                 time.sleep(0.001)
-            calls.append(pool.submit(sharing.run, batches))
+            calls.append(pool.submit(sharing.run, network, batches))
         while len(sharing._queues) < len(calls):
             time.sleep(0.001)
         network.gate.set()

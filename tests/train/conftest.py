@@ -55,6 +55,22 @@ def workshop(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def make_base():
+    return tiny_bert
+
+
+@pytest.fixture
+def trained(workshop, tmp_path):
+    """Train the workshop's recipe with some settings changed, and give the model's folder."""
+
+    def run(*overrides, data=workshop):
+        recipe = read_recipe(workshop / "recipe.toml", ["dev.each_epoch=false", *overrides])
+        return train(recipe, data, tmp_path / "run")
+
+    return run
+
+
+@pytest.fixture(scope="session")
 def tiny_model(workshop):
     recipe = read_recipe(
         workshop / "recipe.toml", ["stages.0.epochs=2", "stages.0.data.0.repeat=6"]

@@ -12,6 +12,7 @@ from emendo.formats.files import cache_folder
 from emendo.models.cache import built_name
 from emendo.models.folder import find_model
 from emendo.networks.seq2seq import Seq2Seq
+from emendo.train.corpora import Corpora
 from emendo.train.recipe import read_recipe
 from emendo.train.seq2seq import Seq2SeqTask
 
@@ -102,7 +103,7 @@ def test_any_encoder_decoder(command, workshop, tmp_path, architecture, sizes, t
 
 def test_a_grafted_encoder_is_the_bert(workshop):
     recipe = read_recipe(workshop / "recipe.toml", ["kind=seq2seq"])
-    network = Seq2SeqTask(recipe).network.eval()
+    network = Seq2SeqTask(recipe, Corpora(recipe, workshop)).network.eval()
     bert = transformers.AutoModel.from_pretrained(workshop / "base").eval()
     pieces = torch.tensor([[2, 5, 12, 17, 6, 3]])
     ours = network.model.get_encoder()(input_ids=pieces).last_hidden_state

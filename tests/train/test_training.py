@@ -12,7 +12,6 @@ from emendo.networks.adapter import AdaptedLinear
 from emendo.train import speed
 from emendo.train.corpora import Corpora
 from emendo.train.recipe import read_recipe
-from emendo.train.start import Start
 from emendo.train.tagger import TaggerTask
 from emendo.train.trainer import Trainer, trained_weights
 
@@ -55,8 +54,10 @@ def test_fine_tuning_starts_from_a_model(command, tiny_model, tmp_path):
     )
     corrector = Corrector.load(tmp_path / "model")
     assert corrector.correct("The cat eats now.").corrected == "The cat eats."
-    start = Start.of(read_recipe(tmp_path / "own.toml"))
-    assert start.tagger().hints.weight.abs().sum() > 0  # a new tagger's are zero
+    own = read_recipe(tmp_path / "own.toml")
+    assert (
+        TaggerTask(own, Corpora(own, tmp_path)).network.hints.weight.abs().sum() > 0
+    )  # a new tagger's are zero
 
 
 def test_a_resumed_run_ends_with_the_same_bits(workshop, tmp_path):

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from emendo.cli.values import encoding_name, positive
+from emendo.cli.values import add_jobs_argument, encoding_name
 from emendo.errors import InputError
-from emendo.machine import usable_cpus
 
 if TYPE_CHECKING:
     from emendo.annotate.workers import Workers
@@ -100,7 +99,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         "--lang", choices=languages, default="auto", help="auto tells en, zh and ru by their script"
     )
     add("--encoding", type=encoding_name, help="of the input files (default: detected)")
-    add("--jobs", type=positive, metavar="N", help="processes (default: one a core, up to 8)")
+    add_jobs_argument(parser)
 
 
 def read_files(
@@ -132,9 +131,7 @@ def working(arguments: argparse.Namespace) -> Iterator["Workers"]:
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # nearly all that is made lives to the end
     try:
-        yield Workers(
-            arguments.jobs or min(usable_cpus(), 8), _show if sys.stderr.isatty() else None
-        )
+        yield Workers(arguments.jobs, _show if sys.stderr.isatty() else None)
     finally:
         gc.freeze()  # and is not worth searching for cycles on the way out
         gc.set_threshold(*thresholds)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from emendo.cli.annotate import warn, working
-from emendo.cli.values import encoding_name, positive
+from emendo.cli.values import add_jobs_argument, encoding_name, positive
 from emendo.jobs import Runner
-from emendo.machine import usable_cpus
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kind("--noise", metavar="KIND", help="PER, DEL, INS, SUB, each also as W-PER, or MIX or REAL")
     kind("--tag", metavar="TYPE", help="one error of this type, such as DET or M:DET")
     kind("--tags-like", type=Path, metavar="F.m2", help="types in the proportions of this sample")
+    add("--model", metavar="NAME|DIR", help="a trained corrupter, or rules (default: en-errors)")
+    add("--errors", type=positive, default=1, metavar="N", help="typed ones in each sentence")
+    quick = "do not make sure of each error's type, which is faster"
+    add("--unchecked", dest="checked", action="store_false", help=quick)
     add("--rate", type=float, metavar="X", help="the share of words that get noise (default: 1)")
     lists = "a list of real ones; repeatable"
     add("--misspellings", type=Path, action="append", default=[], metavar="FILE", help=lists)
     add("--tokenized", action="store_true", help="lines of tokens with a space between them")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--encoding", type=encoding_name, help="of the input (default: detected)")
-    add("--jobs", type=positive, metavar="N", help="processes (default: one a core, up to 8)")
+    add_jobs_argument(parser)
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, as tcp://host:8786")
 
 
@@ -35,13 +38,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     from emendo.synthesize.corrupting import corrupt
 
-    options = ("lang", "noise", "rate", "tag", "tags_like", "tokenized", "seed")
+    options = "lang noise rate tag tags_like model errors checked tokenized seed".split()
     with working(arguments):
         pairs = corrupt(
             _lines(arguments.file, arguments.encoding),
             **{name: getattr(arguments, name) for name in options},
             misspellings=[pair for path in arguments.misspellings for pair in _listed(path)],
-            runner=Runner(arguments.jobs or min(usable_cpus(), 8), arguments.scheduler),
+            runner=Runner(arguments.jobs, arguments.scheduler),
             warn=lambda note: warn([note]),
         )
         for pair in tqdm(pairs, unit=" lines", delay=3, leave=False, disable=None):

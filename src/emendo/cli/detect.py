@@ -6,7 +6,6 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from emendo.cli.settings import LANGUAGES
 from emendo.cli.values import add_hardware_arguments, encoding_name, hardware_of
 from emendo.formats import documents
 
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", nargs="?", default="-", metavar="FILE", help="(default: standard input)")
     add("--format", choices=("tsv", "json"), type=str.lower, default="tsv")
     add("--tokenized", action="store_true", help="lines of tokens, M2, or a token on each line")
-    add("--lang", choices=LANGUAGES, type=str.lower)
+    add("--lang", type=str.lower, help="auto (the default), en, zh, or that of a --model")
     add("--model", action="append", default=[], metavar="NAME|DIR", help="one for each language")
     add("--encoding", type=encoding_name, help="of the input (default: detected)")
     add_hardware_arguments(parser)

@@ -5,14 +5,13 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 from emendo.cli.settings import Settings
 from emendo.correcting.corrector import Corrector, Options
 from emendo.formats.layouts import Layout
 from emendo.jobs import Runner, chunked
-from emendo.models.folder import shipped_names
+from emendo.models.folder import portable_name
 from emendo.text.edit import Correction
 
 _CHUNK = 1_000  # lines
@@ -26,10 +25,7 @@ def correct_on_cluster(
     arguments: argparse.Namespace,
     progress: Callable[[int], object],
 ) -> Iterator[Correction]:
-    models = [  # a worker has another working folder
-        name if name in shipped_names() else str(Path(name).expanduser().resolve())
-        for name in settings.model
-    ]
+    models = map(portable_name, settings.model)
     threads = 1 if arguments.threads is None else arguments.threads  # Dask runs a task a core
     how = {"threads": threads, "device": arguments.device, "precision": arguments.precision}
     load = partial(_corrector, uuid.uuid4(), *models, **how)

@@ -8,9 +8,8 @@ from pathlib import Path
 from emendo.correcting.preferences import Preferences
 from emendo.correcting.rounds import Tagging
 from emendo.formats.sentences import Sentence
-from emendo.models.folder import ModelFolder
-from emendo.models.loading import load_network, on_demand, settle
-from emendo.models.proposer import Proposer
+from emendo.models.folder import CORRECTORS, ModelFolder
+from emendo.models.loading import load_proposer, on_demand, settle
 from emendo.text.edit import Edit
 
 
@@ -30,6 +29,8 @@ def load_systems(
     names: Sequence[str | Path], threads: int | None, device: str | None, precision: str | None
 ) -> list[System]:
     models, threads = settle(names, threads, device, precision)
+    for model in models:
+        model.require_kind(CORRECTORS, "correct")
     load = partial(_load, threads=threads, device=device, precision=precision)
     if device == "cuda" or len({model.language for model in models}) == 1:
         return [load(model) for model in models]
@@ -37,5 +38,4 @@ def load_systems(
 
 
 def _load(model: ModelFolder, threads: int, device: str | None, precision: str | None) -> Tagging:
-    proposer = Proposer(load_network(model, threads, device, precision), threads)
-    return Tagging(proposer, model.controls, model.language)
+    return Tagging(load_proposer(model, threads, device, precision), model.controls, model.language)

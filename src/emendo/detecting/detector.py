@@ -11,13 +11,11 @@ from emendo.errors import InputError
 from emendo.formats.layouts import Layout
 from emendo.formats.sentences import Sentence, chosen_languages, find_sentences
 from emendo.jobs import chunked
-from emendo.languages.writing import WRITINGS
+from emendo.languages.writing import writing_for
 from emendo.models.folder import Controls, ModelFolder
-from emendo.models.loading import load_network, on_demand, settle
+from emendo.models.loading import load_proposer, on_demand, settle
 from emendo.models.proposer import Proposer
-from emendo.models.runtime import Runtime
 
-_ONE_TAGGER = "detection takes one tagger for each language"
 _CHUNK = 2_000  # sentences at a time, so that batches fill and memory stays flat
 
 
@@ -44,10 +42,10 @@ class Detection:
 
 
 class Detector:
-    """A tagger for each language, with its threshold. Safe to share between threads."""
+    """A model for each language, with its threshold. Safe to share between threads."""
 
     def __init__(self, taggers: Mapping[str, Callable[[], tuple[Proposer, Controls]]]) -> None:
-        """For each language, what gives its loaded tagger."""
+        """For each language, what gives its loaded model."""
         self._taggers = taggers
 
     @classmethod
@@ -58,17 +56,17 @@ class Detector:
         device: str | None = None,
         precision: str | None = None,
     ) -> "Detector":
-        """Load one tagger for each language. The default is `en` and `zh`."""
+        """Load one model for each language. The default is `en` and `zh`."""
         folders, threads = settle(models, threads, device, precision)
 
         def load(model: ModelFolder) -> tuple[Proposer, Controls]:
-            return Proposer(
-                load_network(model, threads, device, precision), threads
-            ), model.controls
+            return load_proposer(model, threads, device, precision), model.controls
 
+        for model in folders:
+            model.require_kind(("tagger", "detector"), "detect")
         taggers = {model.language: on_demand(partial(load, model)) for model in folders}
         if len(taggers) < len(folders):
-            raise InputError(_ONE_TAGGER)
+            raise InputError("detection takes one tagger or detector for each language")
         return cls(taggers)
 
     def detect(self, text: str, layout: Layout = "text", lang: str = "auto") -> Detection:
@@ -119,7 +117,7 @@ class Detector:
     def _tokens(self, sentences: list[Sentence]) -> Iterator[tuple[Token, ...]]:
         marks: dict[int, tuple[list[tuple[float, str]], float]] = {}
         for language, tagger in self._taggers.items():
-            holds = WRITINGS[language].holds
+            holds = writing_for(language).holds
             shown = {
                 index: tuple((word.text, word.spaced) for word in one.words)
                 for index, one in enumerate(sentences)
@@ -127,9 +125,7 @@ class Detector:
             }
             if shown:
                 proposer, controls = tagger()
-                if not isinstance(proposer.network, Runtime):
-                    raise InputError(_ONE_TAGGER)
-                found = mark(proposer.network, proposer.threads, list(shown.values()))
+                found = mark(proposer, list(shown.values()))
                 marks |= {
                     at: (own, controls.detection_threshold)
                     for at, own in zip(shown, found, strict=True)

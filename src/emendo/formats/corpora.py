@@ -9,8 +9,10 @@ from emendo.formats.documents import split_lines
 from emendo.formats.essays import read_essays
 from emendo.formats.files import read_text
 from emendo.formats.m2 import read_m2
+from emendo.formats.parallel import parse_labels
 from emendo.formats.prose import read_prose
 from emendo.formats.tsv import read_tsv
+from emendo.languages.writing import writing_for
 from emendo.text.edit import Correction
 
 _ENGLISH = {".m2": read_m2, ".json": read_essays, ".jsonl": read_essays, ".tsv": read_tsv}
@@ -21,12 +23,14 @@ def read_corpus(path: Path, language: str, members: str = "*") -> Iterator[Corre
     suffix = path.suffix.lower()
     if suffix == ".src":
         return _side_by_side(path, targets_beside(path))
+    if suffix == ".tsv" and (blocks := parse_labels(read_text(path), str(path))):
+        return (block.correction() for block in blocks)
     if language == "zh":
         return read_chinese(path, members)
     if suffix in _ENGLISH:
         return _ENGLISH[suffix](path)
     if suffix in (".txt", ".xz", ".gz", ".tar"):
-        return read_prose(path, members)
+        return read_prose(path, members, writing_for(language))
     expected = ".tsv, .m2, .json, .src, or clean prose as .txt, .xz or .tar.gz"
     raise InputError(f"{path}: expected {expected}")
 

@@ -1,11 +1,12 @@
 """A sentence with its corrections, as every corpus format can hold it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from emendo.errors import InputError
 from emendo.formats.parallel import NO_ERROR, NOT_ANNOTATED
 from emendo.formats.tsv import column_role
+from emendo.languages.chinese.characters import MISSING_CONSTITUENT
 
 
 class Example(NamedTuple):
@@ -21,6 +22,13 @@ class Example(NamedTuple):
         """The targets, with MuCGEC's two remarks turned into what they mean."""
         given = (text for text in self.targets if text.strip() != NOT_ANNOTATED)
         return tuple(self.source if text.strip() == NO_ERROR else text for text in given)
+
+    def pairs(self, joined: bool) -> Iterator[tuple[str, str]]:
+        """The source beside each correction that can be learnt. `joined` takes out the spaces."""
+        for target in self.corrections:
+            old, new = ("".join(s.split()) if joined else s.strip() for s in (self.source, target))
+            if old and new and MISSING_CONSTITUENT not in new:
+                yield old, new
 
     def as_record(self) -> dict[str, Any]:
         """The example as an object of JSON or a row of Parquet."""

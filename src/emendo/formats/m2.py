@@ -81,13 +81,14 @@ class Block:
                 position = edit.end
         return " ".join([*words, *self.tokens[position:]])
 
-    def correction(self) -> Correction:
-        """The first annotator's edits, in code points."""
+    def correction(self, annotator: int | None = None) -> Correction:
+        """One annotator's edits, by default the first's, in code points."""
+        annotator = self.listed()[0].annotator if annotator is None else annotator
         starts = [0, *accumulate(len(token) + 1 for token in self.tokens)]
         source = " ".join(self.tokens)
         edits: list[Edit] = []
         for edit in sorted(self.edits, key=lambda edit: (edit.start, edit.end)):
-            if edit.start < 0 or edit.alignment or edit.annotator != self.edits[0].annotator:
+            if edit.start < 0 or edit.alignment or edit.annotator != annotator:
                 continue
             start, end = (min(starts[at], len(source)) for at in (edit.start, edit.end))
             if not edits or edits[-1].end <= start:

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from emendo.errors import InputError
 from emendo.formats.files import LINE_END, decode, numbered_lines
 from emendo.formats.m2 import Block, TokenEdit, parse_blocks
-from emendo.formats.tsv import Cells, peek, read_cells
+from emendo.formats.tsv import peek, read_cells
 from emendo.text.tags import UNCORRECTED
 
 # What MuCGEC's TSV has in place of a correction.
@@ -64,9 +64,8 @@ def parse_corpus(text: str, name: str) -> Corpus:
     if kind == "m2":
         return Corpus(name, "m2", [_row_of(block) for block in parse_blocks(text, name)])
     if kind == "tsv":
-        table = list(read_cells(numbered_lines(text), name))
-        if _most(table, lambda row: len(row[1]) > 1 and row[1][1].strip().lower() in _LABELS):
-            return Corpus(name, "labels", [*map(_row_of, _labelled_blocks(table, name))])
+        if blocks := parse_labels(text, name):
+            return Corpus(name, "labels", [*map(_row_of, blocks)])
         return parse_table(text, name)
     lines = LINE_END.split(text)
     return load(lines if lines[-1] else lines[:-1], name)
@@ -115,8 +114,11 @@ def _row_of(block: Block) -> Row:
     return Row(block.line, " ".join(block.tokens), tuple(block.targets()), block)
 
 
-def _labelled_blocks(table: list[Cells], name: str) -> list[Block]:
-    """Read `token TAB c|i` rows, with a blank line after each sentence."""
+def parse_labels(text: str, name: str) -> list[Block]:
+    """Read `token TAB c|i` rows, with a blank line after each sentence. Other tables give none."""
+    first, table = peek(read_cells(numbered_lines(text), name))
+    if not _most(first, lambda row: len(row[1]) > 1 and row[1][1].strip().lower() in _LABELS):
+        return []
     blocks: list[Block] = []
     previous = -1
     for number, cells in table:

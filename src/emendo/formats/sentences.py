@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from emendo.errors import InputError
 from emendo.formats.layouts import Layout, find_passages
-from emendo.languages.writing import WRITINGS, find_mixed_sentences, writing_of
+from emendo.languages.writing import find_mixed_sentences, writing_for, writing_of
 from emendo.text.passage import Passage
 from emendo.text.word import Word
 
@@ -36,7 +36,7 @@ def find_sentences(text: str, layout: Layout, languages: Collection[str]) -> Ite
         raise TypeError(f"expected text as str, not {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a text may have {MAX_CHARACTERS:,} characters: give it in parts")
-    only = WRITINGS[next(iter(languages))] if len(languages) == 1 else None
+    only = writing_for(next(iter(languages))) if len(languages) == 1 else None
     split = only.find_sentences if only else find_mixed_sentences
     for passage in find_passages(text, layout):
         whole = layout in ("sentence", "tokenized")

@@ -31,18 +31,20 @@ def require(module: str) -> ModuleType:
 
 
 @cache
-def pipeline(lang: str) -> "Language":
+def pipeline(lang: str, with_parser: bool = False) -> "Language":
     spacy = require("spacy")
     if lang == "ru":
         require("emendo.languages.russian")
         russian: Language = spacy.blank("ru")
         russian.add_pipe("emendo_russian_morphology")
         return _without_spaced_tokens(russian)
-    name = PIPELINES[lang]
+    if not (name := PIPELINES.get(lang)):
+        raise ModelError(f"no spaCy pipeline is known for {lang}: try {', '.join(PIPELINES)}")
     if importlib.util.find_spec(name) is None:
         raise ModelError(f"{name} is not installed: run python -m spacy download {name}")
     # Only English needs the parser: its tags are revised from the tree, and ERRANT reads the tree.
-    nlp: Language = spacy.load(name, exclude=["ner", "senter"] + ["parser"] * (lang != "en"))
+    unused = ["ner", "senter"] + ["parser"] * (lang != "en" and not with_parser)
+    nlp: Language = spacy.load(name, exclude=unused)
     _hasten(nlp)
     return nlp if lang == "zh" else _without_spaced_tokens(nlp)
 
@@ -73,9 +75,11 @@ def _hasten(nlp: Any) -> None:
             index.update({pos: frozenset(words) for pos, words in index.items()})
 
 
-def parse(texts: Iterable[str], lang: str, tokenized: bool) -> dict[str, "Doc"]:
+def parse(
+    texts: Iterable[str], lang: str, tokenized: bool, with_parser: bool = False
+) -> dict[str, "Doc"]:
     """Tag each different text once. White space is never a token."""
-    nlp = pipeline(lang)
+    nlp = pipeline(lang, True) if with_parser and lang != "en" else pipeline(lang)
     distinct = list(dict.fromkeys(texts))
     docs = (_split(nlp, text, tokenized) for text in distinct)
     with require("threadpoolctl").threadpool_limits(1):  # threads only slow products this small

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from emendo.languages.chinese import sentences as chinese_sentences
 from emendo.languages.chinese import writing as chinese
@@ -49,6 +50,18 @@ CHINESE = Writing(
     chinese.as_encoded,
 )
 WRITINGS = {writing.code: writing for writing in (ENGLISH, CHINESE)}
+
+
+def writing_for(code: str) -> Writing:
+    """A language that has no tagger is taken to space its words as English does."""
+    return WRITINGS.get(code) or Writing(
+        code,
+        partial(sentences.find_sentences, lang=code),
+        words.find_words,
+        lambda words: True,
+        lambda word: False,
+        lambda word: word.isalpha() or word in list(",.;:!?-"),
+    )
 
 
 def writing_of(sentence: str) -> Writing:

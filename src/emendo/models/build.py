@@ -16,7 +16,7 @@ from tqdm import tqdm
 from emendo.errors import EmendoError, ModelError, first_line
 from emendo.models.base import base_weights, tokenizer_file
 from emendo.models.cache import PROBE, PROBE_SIZE
-from emendo.models.folder import GRAPHS, RANGE_SUFFIX, TOKENIZER, WEIGHTS, ModelFolder
+from emendo.models.folder import RANGE_SUFFIX, TOKENIZER, WEIGHTS, ModelFolder
 from emendo.models.packing import pack
 from emendo.models.quantise import quantise
 
@@ -50,7 +50,7 @@ def build(model: ModelFolder, precision: str, target: Path) -> None:
             base = model.base.tensors and files.enter_context(
                 safe_open(base_weights(model), "numpy")
             )
-            for name in GRAPHS:
+            for name in model.graphs():
                 reading = model.path / name
                 graph = onnx.load_model_from_string(reading.read_bytes())
                 if packed:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from emendo.languages.chinese.confusions import confusions
 from emendo.languages.chinese.guards import allows
@@ -39,7 +40,23 @@ class _Cure(NamedTuple):
 _Cures = dict[tuple[int, bool], list[_Cure]]  # by place, and whether the gap before it is meant
 
 
-def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
+class Evidence(NamedTuple):
+    """What a second look finds for the characters that are like the one at a place."""
+
+    at: int
+    alike: list[str]
+    features: NDArray[np.float64]
+
+
+def weigh_slips(runtime: Heads, window: Window) -> list[Evidence]:
+    tags, _, places = _doubts(runtime, [window])
+    return _named(runtime, [window], tags, places)[1][0]
+
+
+def _doubts(
+    runtime: Heads, windows: Sequence[Window]
+) -> tuple[Tags, list[Floats], list[tuple[int, int, bool]]]:
+    """The tags; the chance of an error in each gap and character; and the doubtful places."""
     tags = runtime.tag([window.encoded for window in windows])
     chosen = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
     by_piece = np.stack([tags.insertions[..., 1], tags.operations[..., chosen].sum(axis=2)], axis=2)
@@ -51,14 +68,20 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
         for row, own in enumerate(doubt)
         for at, side in np.argwhere(own >= _DOUBTFUL).tolist()
     ]
-    cures, slips = _named(runtime, windows, tags, places)
+    return tags, doubt, places
+
+
+def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
+    tags, doubt, places = _doubts(runtime, windows)
+    cures, evidence = _named(runtime, windows, tags, places)
     found = []
     for row, (words, encoded) in enumerate(windows):
         operations, own = tags.operations[row, list(encoded.firsts[:-1])], doubt[row]
         rewrites = _rewrites(words, own.tolist(), cures[row])
         if runtime.second_look:  # which judges a single slip better
             rewrites = (c for c in rewrites if c.taken != 1 or c.operation is not Operation.SPELL)
-        changes = [*slips[row], *rewrites, *_moves(words, operations)]
+        slips = (_slip(words, one, runtime.slip_weights) for one in evidence[row])
+        changes = [*slips, *rewrites, *_moves(words, operations)]
         allowed = tuple(c for c in changes if _stands(c, words, runtime.pieces))
         doubts = tuple(
             (at + 0.5 * (not gap), float(own[at, int(not gap)])) for at, gap in cures[row]
@@ -70,10 +93,10 @@ def propose(runtime: Heads, windows: Sequence[Window]) -> list[Proposals]:
 
 def _named(
     runtime: Heads, windows: Sequence[Window], tags: Tags, places: list[tuple[int, int, bool]]
-) -> tuple[list[_Cures], list[list[Change]]]:
-    """For each window, the cures of each doubtful place, and the slips that a second look finds."""
+) -> tuple[list[_Cures], list[list[Evidence]]]:
+    """For each window, the cures of each doubtful place, and what a second look finds."""
     cures: list[_Cures] = [{} for _ in windows]
-    slips: list[list[Change]] = [[] for _ in windows]
+    slips: list[list[Evidence]] = [[] for _ in windows]
     if not places:
         return cures, slips
     rows, _, inserting = map(np.array, zip(*places, strict=True))
@@ -98,14 +121,18 @@ def _named(
         cures[row][at, gap] = _cures(word, operations[index], runtime.pieces, name)
         if index in masked and runtime.pieces.classes_of(confusions().alike(word))[0]:
             alike, features = slip_features(word, new[index], seen, masked[index], runtime.pieces)
-            chances = slip_chances(features)
-            wrong = float(chances.sum())
-            ranked = [
-                _Cure(alike[n], float(chances[n]) / wrong, Operation.SPELL)
-                for n in np.argsort(-chances)[: ALTERNATIVES + 1]
-            ]
-            slips[row].append(_change(windows[row].words, at, at + 1, [ranked], wrong))
+            slips[row].append(Evidence(at, alike, features))
     return cures, slips
+
+
+def _slip(words: Sequence[str], evidence: Evidence, weights: NDArray[np.float64]) -> Change:
+    chances = slip_chances(evidence.features, weights)
+    wrong = float(chances.sum())
+    ranked = [
+        _Cure(evidence.alike[n], float(chances[n]) / wrong, Operation.SPELL)
+        for n in np.argsort(-chances)[: ALTERNATIVES + 1]
+    ]
+    return _change(words, evidence.at, evidence.at + 1, [ranked], wrong)
 
 
 def _stands(change: Change, words: Sequence[str], pieces: Pieces) -> bool:

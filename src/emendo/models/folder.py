@@ -3,11 +3,12 @@
 import hashlib
 import json
 import math
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from emendo.errors import ModelError, first_line
+from emendo.errors import InputError, ModelError, first_line
 from emendo.formats.files import atomic
 from emendo.languages.writing import WRITINGS
 from emendo.text.change import Change
@@ -24,10 +25,14 @@ GRAPHS = ("tags.onnx", "words.onnx")
 RANGE_SUFFIX = ".input_range"  # after a weight's name: the lowest and highest input by channel
 _FILES = {
     "tagger": (WEIGHTS, *GRAPHS),
+    "corrupter": (WEIGHTS, *GRAPHS),
+    "detector": (WEIGHTS, GRAPHS[0]),
     "seq2seq": tuple(
         f"{NETWORK}/{name}" for name in ("model.safetensors", "config.json", TOKENIZER)
     ),
 }
+CORRECTORS = ("tagger", "seq2seq")
+"""The kinds that correct. They are for the languages in `WRITINGS`, and the others for any."""
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -89,11 +94,16 @@ class ModelFolder:
     decoding: Decoding = Decoding()
     second_look: bool = False
     """Whether a Chinese tagger is asked again about doubtful places, with a mask there."""
+    slip_weights: tuple[float, ...] = ()
+    """What the second look makes of each piece of evidence, if that was fitted for this model."""
+    types: tuple[str, ...] = ()
+    """The classes of the type head, where they come from the model's own data."""
+    encoder: str = "transformer"
 
     def save_settings(self) -> None:
         settings = {"format": FORMAT, "kind": self.kind, **asdict(self)}
         del settings["path"]
-        if self.kind == "tagger":
+        if self.kind != "seq2seq":
             del settings["decoding"]
         settings["base"] = settings.pop("base")  # the long part goes last
         with atomic(self.path / SETTINGS) as scratch:
@@ -105,6 +115,13 @@ class ModelFolder:
         for file in self.files():
             digest.update(sha256_of(file).encode())
         return digest.hexdigest()[:20]
+
+    def graphs(self) -> list[str]:
+        return [name for name in GRAPHS if name in _FILES[self.kind]]
+
+    def require_kind(self, kinds: Collection[str], job: str) -> None:
+        if self.kind not in kinds:
+            raise InputError(f"{self.path}: it is a {self.kind} model, which cannot {job}")
 
     def files(self) -> list[Path]:
         """All that the network is made from."""
@@ -160,13 +177,18 @@ def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{SETTINGS}"))
 
 
+def portable_name(name: str | Path) -> str:
+    """A name that means the same model to a worker in another folder."""
+    return str(name if name in shipped_names() else Path(name).expanduser().resolve())
+
+
 def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
     if settings["format"] != FORMAT or settings["kind"] not in _FILES:
         raise ValueError(
             f"a {settings['kind']} in format {settings['format']} needs a newer Emendo"
         )
     _require(path, *_FILES[settings["kind"]])
-    if settings["language"] not in WRITINGS:
+    if settings["kind"] in CORRECTORS and settings["language"] not in WRITINGS:
         raise ValueError(f"the language {settings['language']} is not supported")
     base, controls = Base(**settings["base"]), Controls(**settings["controls"])
     for control in fields(controls):
@@ -177,7 +199,16 @@ def _from_settings(path: Path, settings: dict[str, Any]) -> ModelFolder:
     decoding = Decoding(**settings.get("decoding", {}))
     if not isinstance(decoding.beam, int) or decoding.beam < 1:
         raise ValueError("decoding: beam must be 1 or more")
-    language, rank, kind = settings["language"], int(settings["rank"]), settings["kind"]
     return ModelFolder(
-        path, base, language, rank, controls, kind, decoding, bool(settings.get("second_look"))
+        path,
+        base,
+        str(settings["language"]),
+        int(settings["rank"]),
+        controls,
+        settings["kind"],
+        decoding,
+        bool(settings.get("second_look")),
+        tuple(map(float, settings.get("slip_weights", ()))),
+        tuple(map(str, settings.get("types", ()))),
+        settings.get("encoder", "transformer"),
     )

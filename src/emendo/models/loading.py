@@ -12,6 +12,7 @@ from emendo.machine import usable_cpus
 from emendo.models.cache import load_built
 from emendo.models.folder import ModelFolder, find_models, shipped_names
 from emendo.models.proposals import Network
+from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime
 
 _Loaded = TypeVar("_Loaded")
@@ -39,6 +40,12 @@ def on_demand(load: Callable[[], _Loaded]) -> Callable[[], _Loaded]:
     return loaded
 
 
+def load_proposer(
+    model: ModelFolder, threads: int, device: str | None = None, precision: str | None = None
+) -> Proposer:
+    return Proposer(load_network(model, threads, device, precision), threads)
+
+
 def load_network(
     model: ModelFolder, threads: int, device: str | None = None, precision: str | None = None
 ) -> Network:
@@ -64,17 +71,15 @@ def _check_hardware(device: str | None, precision: str | None) -> None:
 
 def opener(model: ModelFolder, threads: int, device: str = "cpu") -> Callable[[Path], Network]:
     """What loads the folder that `build` writes for a model."""
-    if model.kind == "tagger":
-        return partial(
-            Runtime, language=model.language, device=device, second_look=model.second_look
-        )
+    if model.kind != "seq2seq":
+        return partial(Runtime, model, device=device)
     from emendo.models.seq2seq.rewriter import Rewriter
 
     return partial(Rewriter, model, device=device, threads=threads)
 
 
 def _has_cuda(model: ModelFolder) -> bool:
-    if model.kind == "tagger":
+    if model.kind != "seq2seq":
         return Runtime.has_cuda()
     from emendo.models.seq2seq.engines import has_cuda
 

@@ -38,6 +38,7 @@ class Heads(Protocol):
     pieces: Pieces
     mixes_lengths: bool
     second_look: bool
+    slip_weights: NDArray[np.float64]
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags: ...
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
-from emendo.languages.writing import WRITINGS
+from emendo.languages.writing import writing_for
 
 MAX_PIECES = 128  # in one input, with the two markers
 MAX_WORD_PIECES = 8
+SPELT, CHARACTERS = 16, 2_039  # characters read of a word by the BiLSTM; codes that they share
 LONGEST_WORD = 100  # characters; the rest of a word is not read, and stays out of every cache
 
 
@@ -25,7 +26,8 @@ class Hint(IntEnum):
 
 class Encoded(NamedTuple):
     pieces: tuple[int, ...]
-    hints: tuple[int, ...]
+    hints: tuple[Any, ...]
+    """For each piece a `Hint` or, from `SpeltWords`, its characters."""
     firsts: tuple[int, ...]
     """Where each word starts, and last where the end marker stands."""
 
@@ -33,8 +35,10 @@ class Encoded(NamedTuple):
 class Pieces:
     """A base model's tokenizer, applied word by word."""
 
+    _NO_HINT: Any = 0
+
     def __init__(self, tokenizer_json: str, language: str = "en") -> None:
-        self.writing = WRITINGS[language]
+        self.writing = writing_for(language)
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -45,19 +49,19 @@ class Pieces:
         self.classes_of = lru_cache(maxsize=2_000)(self._classes_of)
         self.word_of = lru_cache(maxsize=None)(self._word_of)
 
-    def of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
+    def of_word(self, word: str, spaced: bool) -> tuple[list[int], list[Any]]:
         """A word's pieces and their hints."""
         return self._of_short_word(word[:LONGEST_WORD], spaced)
 
     def encode(self, words: Iterable[tuple[str, bool]]) -> Encoded:
         """Encode words, each with whether a space comes before it."""
-        pieces, hints, firsts = list(self._opening), [0] * len(self._opening), []
+        pieces, hints, firsts = list(self._opening), [self._NO_HINT] * len(self._opening), []
         for word, spaced in words:
             word_pieces, word_hints = self.of_word(word, spaced)
             firsts.append(len(pieces))
             pieces += word_pieces
             hints += word_hints
-        return Encoded((*pieces, self._closing), (*hints, 0), (*firsts, len(pieces)))
+        return Encoded((*pieces, self._closing), (*hints, self._NO_HINT), (*firsts, len(pieces)))
 
     def windows(
         self, words: Sequence[tuple[str, bool]], size: int, overlap: int
@@ -103,7 +107,7 @@ class Pieces:
         named = sorted(word for word in words if self.can_name(word))
         return named, [self.first_piece(word) for word in named]
 
-    def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[int]]:
+    def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[Any]]:
         text = " " * spaced + self.writing.as_encoded(word).encode(errors="replace").decode()
         pieces = self._tokenizer.encode(text, add_special_tokens=False).ids[:MAX_WORD_PIECES]
         pieces = pieces or self._stand_in  # some tokenizers drop invisible characters
@@ -120,3 +124,14 @@ class Pieces:
         if not word or self.of_word(word, word[0].isalnum())[0] != [piece]:
             return None
         return word if self.writing.is_writable(word) else None
+
+
+class SpeltWords(Pieces):
+    """The BiLSTM's input: one piece for each word, and the word's characters beside it."""
+
+    _NO_HINT = (1,) + (0,) * (SPELT - 1)
+
+    def _of_word(self, word: str, spaced: bool) -> tuple[list[int], list[Any]]:
+        ends = word if len(word) <= SPELT else word[: SPELT // 2] + word[-SPELT // 2 :]
+        codes = [1 + ord(character) % (CHARACTERS - 1) for character in ends]
+        return super()._of_word(word, spaced)[0][:1], [(*codes, *[0] * (SPELT - len(codes)))]

@@ -25,8 +25,14 @@ class Proposer:
     def __init__(self, network: Network, threads: int, remembered: int = 10_000) -> None:
         self.network, self.threads, self._capacity = network, threads, remembered
         self._remembered: OrderedDict[bytes, Proposals] = OrderedDict()
-        self._sharing = Sharing(network, threads, _BATCH_PIECES[network.device])
+        self._sharing = Sharing(threads, _BATCH_PIECES[network.device])
         self._lock = threading.Lock()
+
+    def beside(self, network: Network) -> "Proposer":
+        """One that reads the model in another way, on the same threads, and remembers nothing."""
+        other = Proposer(network, self.threads, remembered=0)
+        other._sharing = self._sharing
+        return other
 
     def propose(self, sentences: Sequence[Shown]) -> list[Proposals]:
         pieces = self.network.pieces
@@ -43,7 +49,8 @@ class Proposer:
         with self._lock:
             found = {part: self._remembered[k] for part, k in keys.items() if k in self._remembered}
         batches = list(self._batches([part for part in keys if part not in found]))
-        results = self._sharing.run([list(batch.values()) for batch in batches]) if batches else []
+        windows = [list(batch.values()) for batch in batches]
+        results = self._sharing.run(self.network, windows) if batches else []
         for batch, proposals in zip(batches, results, strict=True):
             found.update(zip(batch, proposals, strict=True))
         with self._lock:

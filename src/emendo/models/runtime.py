@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from emendo.errors import ModelError, first_line
 from emendo.models import character_proposals, word_proposals
 from emendo.models.cache import PACKED_INPUTS, PROBE, PROBE_SIZE
-from emendo.models.folder import GRAPHS, TOKENIZER
+from emendo.models.folder import TOKENIZER, ModelFolder
 from emendo.models.outputs import Floats, Tags, Words
-from emendo.models.pieces import Encoded, Pieces
+from emendo.models.pieces import Encoded, Pieces, SpeltWords
 from emendo.models.proposals import Proposals, Window
+from emendo.models.second_look import SLIP_WEIGHTS
 
 PROPOSE = {"en": word_proposals.propose, "zh": character_proposals.propose}
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -24,17 +25,19 @@ _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 class Runtime:
     """A loaded model. Each call runs on one thread, and calls may run side by side."""
 
-    def __init__(
-        self, built: Path, language: str, device: str = "cpu", second_look: bool = False
-    ) -> None:
-        self.second_look = second_look
+    def __init__(self, model: ModelFolder, built: Path, device: str = "cpu") -> None:
+        self.model, self.second_look = model, model.second_look
+        self.slip_weights = np.array(model.slip_weights or SLIP_WEIGHTS)
         providers = [_CUDA] * (device == "cuda") + [_CPU]
         try:
             options = session_options(built)
-            self._tags, self._words = (
-                onnxruntime.InferenceSession(built / name, options, providers) for name in GRAPHS
-            )
-            self.pieces = Pieces((built / TOKENIZER).read_text("utf-8"), language)
+            sessions = [
+                onnxruntime.InferenceSession(built / name, options, providers)
+                for name in model.graphs()
+            ]
+            self._tags, self._words = sessions[0], sessions[-1]
+            reader = SpeltWords if model.encoder == "bilstm" else Pieces
+            self.pieces: Pieces = reader((built / TOKENIZER).read_text("utf-8"), model.language)
         except Exception as error:  # neither library has a base class of its own
             raise ModelError(f"the network cannot be loaded: {first_line(error)}") from error
         self.device = "cuda" if _CUDA in self._tags.get_providers() else "cpu"
@@ -48,11 +51,14 @@ class Runtime:
         return PROPOSE[self.pieces.writing.code](self, windows)
 
     def tag(self, sentences: Sequence[Encoded]) -> Tags:
+        return Tags(*self.run(sentences))
+
+    def run(self, sentences: Sequence[Encoded]) -> list[Floats]:
         """Unless `mixes_lengths`, the sentences must all have the same number of pieces."""
         pieces, hints, _ = zip(*sentences, strict=True)
         if not self.mixes_lengths:
             inputs = {"pieces": np.array(pieces, np.int64), "hints": np.array(hints, np.int64)}
-            return Tags(*self._tags.run(None, inputs))
+            return list(self._tags.run(None, inputs))
         lengths = [len(own) for own in pieces]
         runs = [(length * len(list(alike)), length) for length, alike in groupby(lengths)]
         places = [place for length in lengths for place in range(length)]
@@ -64,7 +70,7 @@ class Runtime:
         # A row for each sentence, in which a short one repeats its last piece.
         ends = np.cumsum(lengths)[:, None]
         rows = np.minimum(ends - np.array(lengths)[:, None] + np.arange(max(lengths)), ends - 1)
-        return Tags(*(output[0, rows] for output in outputs))
+        return [output[0, rows] for output in outputs]
 
     def name_words(self, states: Floats, inserting: NDArray[Any]) -> Words:
         return Words(*self._words.run(None, {"states": states, "inserting": inserting}))

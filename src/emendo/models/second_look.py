@@ -17,8 +17,9 @@ from emendo.models.pieces import Encoded, Pieces
 _CONTEXT = 10  # pieces on each side
 _FLOOR = -16.0  # of a log probability, below which differences mean nothing
 _SEEN, _MASKED = 0.5, 0.6  # the weights of the two looks in naming a character
-# Log odds of a slip against no slip, for the columns of `slip_features`. Fitted on CSCD-NS dev.
-SLIP_WEIGHTS = np.array([0.37, 0.40, 1.73, 0.54, -0.16, 0.54, -0.59, -1.44])
+# Log odds of a slip against no slip, for the columns of `slip_features`. These were fitted on
+# CSCD-NS dev, and serve a model that has none of its own.
+SLIP_WEIGHTS = (0.37, 0.40, 1.73, 0.54, -0.16, 0.54, -0.59, -1.44)
 
 
 def look_again(runtime: Heads, places: Sequence[tuple[Encoded, int, bool]]) -> list[Floats]:
@@ -68,7 +69,9 @@ def slip_features(
     return alike, np.stack(np.broadcast_arrays(*columns), axis=1)
 
 
-def slip_chances(features: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds = np.exp(features @ SLIP_WEIGHTS)
+def slip_chances(
+    features: NDArray[np.float64], weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    odds = np.exp(features @ weights)
     chances: NDArray[np.float64] = odds / (1 + odds.sum())
     return chances

@@ -11,12 +11,16 @@ from emendo.models.proposals import Network, Proposals, Window
 
 @dataclass(eq=False)
 class _Job:
+    network: Network
     windows: Sequence[Window]
     result: Future[list[Proposals]] = field(default_factory=Future)
 
     @property
     def pieces(self) -> int:
         return sum(len(window.encoded.pieces) for window in self.windows)
+
+    def fits(self, network: Network, room: int) -> bool:
+        return self.network == network and self.pieces <= room
 
 
 class Sharing:
@@ -25,13 +29,14 @@ class Sharing:
     The callers do the work themselves. No thread outlives a call, and so a fork is safe.
     """
 
-    def __init__(self, network: Network, threads: int, size: int) -> None:
-        self._network, self._threads, self._size = network, threads, size
+    def __init__(self, threads: int, size: int) -> None:
+        self._threads, self._size = threads, size
         self._changed, self._running = threading.Condition(), 0
         self._queues: list[deque[_Job]] = []  # one for each caller
 
-    def run(self, batches: Sequence[Sequence[Window]]) -> list[list[Proposals]]:
-        queue = deque(jobs := [_Job(batch) for batch in batches])
+    def run(self, network: Network, batches: Sequence[Sequence[Window]]) -> list[list[Proposals]]:
+        """Networks take turns on the threads. Only batches for equal ones are joined."""
+        queue = deque(jobs := [_Job(network, batch) for batch in batches])
         with self._changed:
             self._queues.append(queue)
         with ThreadPoolExecutor(self._threads) as pool:
@@ -52,10 +57,11 @@ class Sharing:
                 self._changed.wait_for(lambda: not queue or self._running < self._threads)
                 if not queue:
                     return
-                jobs = [queue.popleft(), *self._passengers(queue)]
+                network = queue[0].network
+                jobs = [queue.popleft(), *self._passengers(network, queue)]
                 self._running += 1
             try:
-                found = iter(self._network.propose([one for job in jobs for one in job.windows]))
+                found = iter(network.propose([one for job in jobs for one in job.windows]))
                 for job in jobs:
                     job.result.set_result([next(found) for _ in job.windows])
             except BaseException as error:
@@ -67,10 +73,10 @@ class Sharing:
                     self._running -= 1
                     self._changed.notify_all()
 
-    def _passengers(self, own: deque[_Job]) -> list[_Job]:
-        taken, room = [], self._size * self._network.mixes_lengths
+    def _passengers(self, network: Network, own: deque[_Job]) -> list[_Job]:
+        taken, room = [], self._size * network.mixes_lengths
         for queue in self._queues:
-            while queue is not own and queue and queue[0].pieces <= room:
+            while queue is not own and queue and queue[0].fits(network, room):
                 taken.append(queue.popleft())
                 room -= taken[-1].pieces
         return taken

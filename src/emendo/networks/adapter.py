@@ -74,6 +74,16 @@ def adapt(module: nn.Module, rank: int) -> None:
                 setattr(parent, name, AdaptedLinear(child, rank))
 
 
+@torch.no_grad()
+def merge_adapters(module: nn.Module) -> None:
+    """Add each adapter into its layer's weight, and take it away."""
+    for layer in module.modules():
+        if isinstance(layer, AdaptedLinear) and layer.rank:
+            layer.weight += layer.up @ layer.down
+            layer.rank = 0
+            del layer.up, layer.down
+
+
 def measure_inputs(
     network: nn.Module, loss: nn.Module, batches: Iterable[Any]
 ) -> dict[str, Tensor]:

@@ -20,6 +20,8 @@ class Batch(NamedTuple):
     """The first pieces of the replacing and the inserted word."""
     categories: Tensor
     """The error types of the operation and the insertion."""
+    auxiliary: Tensor
+    """A label for each auxiliary head."""
 
 
 def summed_loss(logits: Tensor, labels: Tensor) -> Tensor:

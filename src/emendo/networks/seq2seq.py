@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from emendo.networks.adapter import AdaptedLinear, adapt
+from emendo.networks.auxiliary import AuxiliaryHeads
 from emendo.networks.batch import IGNORED, summed_loss
 
 
@@ -17,6 +18,7 @@ class Seq2Seq(nn.Module):
     def __init__(self, model: Any, rank: int) -> None:
         super().__init__()
         self.model, self.rank, self.frozen = model, rank, False
+        self.width, self.auxiliary = model.get_input_embeddings().embedding_dim, AuxiliaryHeads()
         if not rank:
             return
         model.requires_grad_(False)
@@ -29,24 +31,15 @@ class Seq2Seq(nn.Module):
         model.lm_head = AdaptedLinear(model.get_output_embeddings(), rank=0)
 
     def forward(self, table: Tensor) -> Tensor:
-        """The summed loss for sources of one length beside their targets, both padded."""
-        sources, labels = table.unbind(2)
+        """The summed loss for sources of one length, their targets and any auxiliary labels."""
+        sources, labels = table[..., 0], table[..., 1]
         sources = sources[:, : int((sources[0] != IGNORED).sum())]
         with torch.no_grad() if self.frozen else nullcontext():
             encoded = self.model.get_encoder()(input_ids=sources)
         given = self.model.prepare_decoder_input_ids_from_labels(labels.contiguous())
         outputs = self.model(encoder_outputs=encoded, decoder_input_ids=given, use_cache=False)
-        return summed_loss(outputs.logits, labels)
-
-    @torch.no_grad()
-    def merged(self) -> Any:
-        """The plain model with the adapters added in. This object is of no use afterwards."""
-        for layer in self.modules():
-            if isinstance(layer, AdaptedLinear) and layer.rank:
-                layer.weight += layer.up @ layer.down
-                layer.rank = 0
-                del layer.up, layer.down
-        return self.model
+        loss: Tensor = self.auxiliary(encoded.last_hidden_state, table[:, : sources.shape[1], 2:])
+        return loss + summed_loss(outputs.logits, labels)
 
 
 @torch.no_grad()

@@ -1,17 +1,16 @@
 """The tagger: a pretrained encoder with heads for operations, words and error types."""
 
-from contextlib import nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from emendo.networks.adapter import AdaptedLinear, adapt
+from emendo.networks.adapter import AdaptedLinear
 from emendo.networks.batch import IGNORED, Batch, summed_loss
+from emendo.networks.encoder import OnPretrained
 from emendo.networks.vocabulary_head import VocabularyHead
 from emendo.text.tags import CATEGORIES, Operation
 
-HINTS = 4  # the values of `models.pieces.Hint`
 _TYPE_WEIGHT, _WORD_WEIGHT = 0.2, 0.7
 
 
@@ -50,40 +49,32 @@ class WordHead(nn.Module):
         return logits + torch.cat([~inserting, inserting], dim=1).to(logits.dtype) @ self.bias
 
 
-class Tagger(nn.Module):
-    """Built on any Hugging Face masked language model. Rank 0 trains all its weights.
+class Tagger(OnPretrained):
+    """With a vocabulary of tags it has GECToR's head in place of its own.
 
-    With a vocabulary of tags it has GECToR's head in place of its own.
+    With a number of `types`, these replace ERRANT's categories, and the word head is told which
+    one its word should make.
     """
 
-    def __init__(self, masked_model: Any, rank: int, vocabulary: Tensor | None = None) -> None:
+    def __init__(
+        self, masked_model: Any, rank: int, vocabulary: Tensor | None = None, types: int = 0
+    ) -> None:
         super().__init__()
-        self.rank, self.frozen = rank, False
         width, decoder = masked_model.config.hidden_size, masked_model.get_output_embeddings()
         self.words = (
             WordHead(masked_model)
             if vocabulary is None
             else VocabularyHead(width, decoder.out_features, vocabulary)
         )
-        self.encoder = masked_model.base_model
-        if rank:
-            adapt(self.encoder, rank)
-        self.hints = nn.Embedding(HINTS, decoder.in_features)
-        nn.init.zeros_(self.hints.weight)
+        self.take_encoder(masked_model, rank)
+        self.type_states = nn.Parameter(torch.zeros(types, 2 * width)) if types else None
         if vocabulary is not None:
             return
-        self.sizes = [len(Operation), 2, len(CATEGORIES), len(CATEGORIES)]
+        self.sizes = [len(Operation), 2, *[types or len(CATEGORIES)] * 2]
         self.tags = nn.Linear(2 * width, sum(self.sizes))
         with torch.no_grad():  # most words are right
             self.tags.bias[Operation.KEEP] = 5.0
             self.tags.bias[len(Operation)] = 3.0
-
-    def encode(self, pieces: Tensor, hints: Tensor) -> Tensor:
-        """Sentences in a batch have one length, so there is no padding and no mask."""
-        with torch.no_grad() if self.frozen else nullcontext():
-            embedded = self.encoder.get_input_embeddings()(pieces) + self.hints(hints)
-            hidden: Tensor = self.encoder(inputs_embeds=embedded).last_hidden_state
-        return hidden
 
     def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
         """Logits for operations, insertions and the type of each, then the word head's input."""
@@ -108,7 +99,14 @@ class TaggingLoss(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(head := self.tagger.words, VocabularyHead):
-            return head.loss(self.tagger.encode(batch.pieces, batch.hints), batch)
+            hidden = self.tagger.encode(batch.pieces, batch.hints)
+            loss = head.loss(hidden, batch)
+        else:
+            loss, hidden = self._factored(batch)
+        extra: Tensor = self.tagger.auxiliary(hidden, batch.auxiliary)
+        return loss + extra
+
+    def _factored(self, batch: Batch) -> tuple[Tensor, Tensor]:
         operations, insertions, *types, states = self.tagger(batch.pieces, batch.hints)
         labelled = batch.operations > 0
         # `walk` to `walked` is both PAST and PARTICIPLE, so their probabilities are added up.
@@ -117,11 +115,16 @@ class TaggingLoss(nn.Module):
         chances = operations[labelled].float().log_softmax(dim=1)
         loss: Tensor = -chances.masked_fill(wrong, -torch.inf).logsumexp(dim=1).sum()
         loss = loss + summed_loss(insertions, batch.insertions)
-        loss = loss + _TYPE_WEIGHT * summed_loss(torch.stack(types, dim=2), batch.categories)
+        by_type = self.tagger.type_states
+        type_weight = _TYPE_WEIGHT if by_type is None else 1.0
+        loss = loss + type_weight * summed_loss(torch.stack(types, dim=2), batch.categories)
         row, column, kind = (batch.words != IGNORED).nonzero(as_tuple=True)
-        words = self.tagger.words(states[row, column], kind == 1)
+        asked = states[row, column]
+        if by_type is not None:
+            asked = asked + by_type.index_select(0, batch.categories[row, column, kind])
+        words = self.tagger.words(asked, kind == 1)
         labels, own = batch.words[row, column, kind], batch.pieces[row, column]
         if self.hide_own:
             hidden = ((kind == 0) & (own != labels)).to(words.dtype).unsqueeze(1)
             words = words.scatter_add(1, own.unsqueeze(1), -1e4 * hidden)
-        return loss + _WORD_WEIGHT * summed_loss(words, labels)
+        return loss + _WORD_WEIGHT * summed_loss(words, labels), states[..., self.tagger.width :]

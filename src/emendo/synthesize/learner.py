@@ -8,7 +8,7 @@ from emendo.languages.english.words import find_words
 from emendo.synthesize.english import Corrupter
 from emendo.synthesize.patterns import START
 from emendo.synthesize.rules.common import groups
-from emendo.synthesize.slips import Slip, Spacing, in_prose, spoil
+from emendo.synthesize.slips import Slip, Spacing, is_possible, spoil
 from emendo.text.edit import Correction, Edit
 
 _STRENGTH = 0.7
@@ -37,12 +37,10 @@ def like_a_learner(
 ) -> Correction:
     words = list(find_words(clean))
     spacing = Spacing(clean, [(word.start, word.end) for word in words], tokenized)
-    is_open = in_prose(clean)
+    possible = is_possible(clean)
     edits: list[Edit] = []
     for edit in map(spacing.edit, _slips(corrupter, [START, *(one.text for one in words)], rng)):
-        apart = not edits or edits[-1].end < edit.start
-        changes = clean[edit.start : edit.end] != edit.replacement
-        if apart and changes and is_open(edit.start, edit.end):
+        if (not edits or edits[-1].end < edit.start) and possible(edit):
             edits.append(edit)
     return spoil(clean, edits)
 

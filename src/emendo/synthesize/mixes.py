@@ -78,7 +78,7 @@ def _annotated(blocks: Sequence[Block], lang: str) -> list[Block]:
 
 
 def share_out(
-    maker: ErrorMaker, sentences: Sequence[str], mix: Mapping[str, float], rng: random.Random
+    mix: Mapping[str, float], maker: ErrorMaker, sentences: Sequence[str], rng: random.Random
 ) -> list[Correction]:
     """Give each sentence one error, so that the types come in the proportions of `mix`.
 

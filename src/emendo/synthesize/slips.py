@@ -34,6 +34,24 @@ def spoil(clean: str, edits: Iterable[Edit]) -> Correction:
     return Correction(faulty, tuple(back) if faulty != clean else ())
 
 
+def together(clean: str, pairs: Iterable[Correction]) -> Correction:
+    """One text with the errors of several pairs. Of two that touch, the earlier pair wins."""
+    kept: list[Edit] = []
+    for pair in pairs:
+        for edit in spoil(pair.source, pair.edits).edits:
+            if all(edit.end < other.start or other.end < edit.start for other in kept):
+                kept.append(edit)
+    return spoil(clean, sorted(kept, key=lambda edit: edit.start))
+
+
+def is_possible(text: str) -> Callable[[Edit], bool]:
+    """A test that an edit changes something, and only in prose."""
+    is_open = in_prose(text)
+    return lambda edit: (
+        text[edit.start : edit.end] != edit.replacement and is_open(edit.start, edit.end)
+    )
+
+
 def in_prose(text: str) -> Callable[[int, int], bool]:
     """A test that a span is clear of addresses, paths and code, which are not for correcting."""
     spans = list(protected_spans(text))

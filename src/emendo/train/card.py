@@ -2,10 +2,16 @@
 
 from pathlib import Path
 
-from emendo.models.folder import ModelFolder
+from emendo.models.folder import CORRECTORS, ModelFolder
 from emendo.train.recipe import Recipe
+from emendo.train.scores import Scores
 from emendo.train.trainer import Progress
-from emendo.train.tuning import Scores
+
+_MEASURES = {
+    **dict.fromkeys(CORRECTORS, "by word-level edits"),
+    "detector": "by tokens",
+    "corrupter": "by the words that the writers really got wrong",
+}
 
 
 def write_card(
@@ -16,15 +22,20 @@ def write_card(
     lines = [
         recipe.card.strip() or f"# An Emendo {model.kind} model",
         "\n## Training\n",
-        f"The base is `{base}`, with {trained} trained.",
+        f"It is a BiLSTM, whose word vectors began as `{base}`'s."
+        if model.encoder == "bilstm"
+        else f"The base is `{base}`, with {trained} trained.",
         f"This run took {progress.tokens:,} tokens and {progress.seconds / 60:.0f} minutes.",
     ]
     if recipe.start_from:
         lines.append(f"It began from `{Path(recipe.start_from).name}`, whose terms apply too.")
+    if weights := recipe.objectives.weights():
+        listed = ", ".join(f"`{name}` at {weight:g}" for name, weight in weights.items())
+        lines.append(f"Its auxiliary objectives were {listed}.")
     lines += ["\n| Stage | Epochs | Data |", "|---|---|---|"]
-    for stage in recipe.stages:
+    for stage in recipe.schedule:
         paths = dict.fromkeys(f"`{source.path}`" for source in stage.data)
         lines.append(f"| {stage.name} | {stage.epochs} | {', '.join(paths)} |")
     if scores:
-        lines.append(f"\nOn the data that it was tuned on, by word-level edits: {scores}.")
+        lines.append(f"\nOn the data that it was tuned on, {_MEASURES[model.kind]}: {scores}.")
     path.write_text("\n".join(lines) + "\n", "utf-8")

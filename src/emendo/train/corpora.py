@@ -3,6 +3,7 @@
 import glob
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from tqdm import tqdm
 from emendo.annotate.character_tags import in_steps
 from emendo.errors import InputError
 from emendo.formats.chinese.confusion_lists import read_confusions
+from emendo.formats.columns import read_columns
 from emendo.formats.corpora import read_corpus
 from emendo.formats.misspellings import read_misspellings
 from emendo.languages.chinese.script import as_simplified
@@ -20,8 +22,9 @@ from emendo.synthesize.english import Corrupter
 from emendo.synthesize.patterns import Patterns
 from emendo.text.edit import Correction, Edit, apply_edits, shift_edits
 from emendo.text.overlap import Overlap
+from emendo.text.sample import Sample
 from emendo.text.tags import UNCORRECTED
-from emendo.train.recipe import Recipe, Source, Stage
+from emendo.train.recipe import DatasetSource, Recipe, Source, Stage
 from emendo.train.streams import stream_corpus
 from emendo.train.windows import Drawn, cut, select
 
@@ -33,19 +36,31 @@ class Corpora:
         self._recipe, self._folder = recipe, folder
         self._read: dict[tuple[Path, str], list[Correction]] = {}
         self._usable: dict[tuple[str, str], list[Correction]] = {}
+        self._datasets: dict[str, list[Correction]] = {}
         self._counts: dict[tuple[str, bool], int] = {}
+
+    def find_all(self) -> None:
+        """Make sure that every file is there."""
+        noise = self._recipe.noise
+        self.find(*(source.path for source in self._sources), *noise.misspellings)
+        self.find(*noise.words_like, *self._recipe.held_out, *self._others)
+
+    @property
+    def _sources(self) -> list[Source]:
+        return [source for stage in self._recipe.schedule for source in stage.data]
+
+    @property
+    def _others(self) -> list[str]:
+        recipe, dev = self._recipe, self._recipe.dev
+        scored = [*dev.paths, *dev.false_alarm_paths, *dev.slip_paths, *recipe.test.paths]
+        return [*scored, *recipe.noise.errors_like]
 
     def check(self) -> None:
         """Read every file now, so that a bad one does not end a run that is hours old."""
-        noise, dev = self._recipe.noise, self._recipe.dev
-        sources = [source for stage in self._recipe.stages for source in stage.data]
-        self.find(*(source.path for source in sources), *noise.misspellings, *noise.words_like)
-        self.read(*dev.paths, *dev.false_alarm_paths, *noise.errors_like)
-        for source in sources:
-            held = (
-                self._count(source) if source.stream else self.usable(source.path, source.members)
-            )
-            if not held:
+        self.find_all()
+        self.read(*self._others)
+        for source in self._sources:
+            if not (self._count(source) if source.stream else self._pool(source)):
                 raise InputError(f"{self._folder / source.path}: it holds no sentences to train on")
 
     def find(self, *patterns: str) -> list[Path]:
@@ -56,13 +71,17 @@ class Corpora:
             paths += [self._folder / name for name in found]
         return paths
 
+    def name_of(self, path: Path) -> str:
+        inside = path.is_relative_to(self._folder)
+        return (path.relative_to(self._folder) if inside else path).as_posix()
+
     def read(self, *patterns: str, members: str = "*") -> list[Correction]:
-        corrections = []
-        for path in self.find(*patterns):
-            if (path, members) not in self._read:
-                self._read[path, members] = list(read_corpus(path, self._recipe.language, members))
-            corrections += self._read[path, members]
-        return corrections
+        return [one for path in self.find(*patterns) for one in self.read_file(path, members)]
+
+    def read_file(self, path: Path, members: str = "*") -> list[Correction]:
+        if (path, members) not in self._read:
+            self._read[path, members] = list(read_corpus(path, self._recipe.language, members))
+        return self._read[path, members]
 
     def usable(self, pattern: str, members: str = "*") -> list[Correction]:
         """The sentences that overlap with no held-out set on either side."""
@@ -86,6 +105,11 @@ class Corpora:
     def _sides(self, correction: Correction) -> Iterable[str]:
         texts = {correction.source, correction.corrected}
         return map(as_simplified, texts) if self._recipe.language == "zh" else texts
+
+    def survey(self) -> Iterator[Correction]:
+        """An epoch of each stage, the same each time, from which to count words and labels."""
+        rng = random.Random(self._recipe.seed)
+        return chain.from_iterable(self.epoch(stage, rng) for stage in self._recipe.schedule)
 
     def epoch(self, stage: Stage, rng: random.Random) -> Iterator[Correction]:
         """An epoch that fits in memory. A streamed source gives only a window's worth."""
@@ -146,8 +170,23 @@ class Corpora:
         return self._counts[key]
 
     def _pool(self, source: Source) -> list[Correction]:
+        if isinstance(source, DatasetSource):
+            return self._labelled(source.dataset)
         pool = self.usable(source.path, source.members)
+        if source.erroneous_only and self._recipe.kind == "detector":  # a mark is enough
+            return [one for one in pool if one.edits]
         return list(filter(_is_erroneous, pool)) if source.erroneous_only else pool
+
+    def _labelled(self, name: str) -> list[Correction]:
+        if name not in self._datasets:
+            dataset = self._recipe.datasets[name]
+            samples = (
+                Sample(" ".join(tokens), dataset=name, labels=tuple(labels))
+                for path in self.find(dataset.path)
+                for tokens, labels in read_columns(path, dataset.column)
+            )
+            self._datasets[name] = list(filter(self._is_free, samples))
+        return self._datasets[name]
 
     def _stream(self, source: Source) -> Iterator[Correction]:
         files = [stream_corpus(path, self._recipe.language) for path in self.find(source.path)]
@@ -192,4 +231,4 @@ def _half_corrected(correction: Correction, rng: random.Random) -> Correction:
             shift += len(edit.replacement) - (edit.end - edit.start)
         else:
             left += shift_edits([edit], shift)
-    return Correction(apply_edits(correction.source, applied), tuple(left))
+    return replace(correction, source=apply_edits(correction.source, applied), edits=tuple(left))

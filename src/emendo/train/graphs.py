@@ -1,4 +1,4 @@
-"""Trace the tagger into ONNX graphs that name their weights and do not hold them."""
+"""Trace a network into ONNX graphs that name their weights and do not hold them."""
 
 import logging
 import warnings
@@ -11,46 +11,54 @@ from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
 from emendo.models.folder import GRAPHS
+from emendo.models.pieces import SPELT
 from emendo.networks.adapter import adapt
+from emendo.networks.detector import BiLstmDetector, Detector
 from emendo.networks.tagger import Tagger, WordHead
 
 _BEST_WORDS = 10
+Traced = tuple[dict[str, bytes], dict[str, Tensor]]
+"""The graphs by file name, and the starting value of each weight that they name."""
 
 
 class _Tags(nn.Module):
-    def __init__(self, tagger: Tagger) -> None:
+    def __init__(self, network: Any) -> None:
         super().__init__()
-        self.tagger = tagger
+        self.network = network
 
     def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
-        *logits, states = self.tagger(pieces, hints)
+        *logits, states = self.network(pieces, hints)
         return *(part.softmax(dim=2) for part in logits), states
 
 
 class _Words(_Tags):
     def forward(self, states: Tensor, inserting: Tensor) -> tuple[Tensor, ...]:
-        log_probabilities = self.tagger.words(states, inserting).log_softmax(dim=1)
+        log_probabilities = self.network.words(states, inserting).log_softmax(dim=1)
         return log_probabilities, log_probabilities.topk(_BEST_WORDS).indices
 
 
-def trace(
-    masked_model: Any, vocabulary: Tensor | None
-) -> tuple[dict[str, bytes], dict[str, Tensor]]:
-    """The graphs by file name, and the starting value of each weight that they name."""
-    tagger = Tagger(masked_model, 0, vocabulary).eval()
-    if isinstance(tagger.words, WordHead):
-        decoder = tagger.words.decoder
+class _Marks(_Tags):
+    def forward(self, pieces: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
+        logits = self.network.heads(self.network.encode(pieces, hints))
+        return tuple(part.softmax(dim=2) for part in logits)
+
+
+def trace(network: Tagger | Detector) -> Traced:
+    """The network must have no adapters, and is of no use afterwards."""
+    if isinstance(network, Tagger) and isinstance(network.words, WordHead):
+        decoder = network.words.decoder
         decoder.weight = nn.Parameter(decoder.weight.detach().clone())  # untied, it keeps its name
-    adapt(tagger, rank=0)  # each linear layer becomes one Gemm
+    adapt(network, rank=0)  # each linear layer becomes one Gemm
     free = torch.export.Dim.DYNAMIC
     pieces = torch.zeros(3, 7, dtype=torch.long)
-    states = torch.zeros(3, 2 * masked_model.config.hidden_size)
+    hints = torch.ones((3, 7, SPELT) if isinstance(network, BiLstmDetector) else (3, 7)).long()
     weights: dict[str, Tensor] = {}
-    graphs = [
-        _export(_Tags(tagger), (pieces, pieces.clone()), {0: free, 1: free}, weights),
-        _export(_Words(tagger), (states, torch.zeros(3, dtype=torch.bool)), {0: free}, weights),
-    ]
-    return dict(zip(GRAPHS, graphs, strict=True)), weights
+    whole = _Tags(network) if isinstance(network, Tagger) else _Marks(network)
+    graphs = [_export(whole, (pieces, hints), {0: free, 1: free}, weights)]
+    if isinstance(network, Tagger):
+        asked = torch.zeros(3, 2 * network.width), torch.zeros(3, dtype=torch.bool)
+        graphs.append(_export(_Words(network), asked, {0: free}, weights))
+    return dict(zip(GRAPHS, graphs, strict=False)), weights
 
 
 def _export(
@@ -74,7 +82,7 @@ def _export(
             del model.graph.initializers[name]
             value.const_value = None
             if value.uses():
-                value.name = name.removeprefix("tagger.")
+                value.name = name.removeprefix("network.")
                 weights[value.name] = parameters[name].detach()
                 model.graph.inputs.append(value)
     onnxscript.optimizer.optimize(model)

@@ -1,17 +1,30 @@
 """Read and check a training recipe."""
 
+import copy
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from emendo.errors import InputError
 from emendo.formats.files import read_text
+from emendo.languages.writing import WRITINGS
+from emendo.models.folder import CORRECTORS, find_model
+from emendo.synthesize.corrupting import LANGUAGES
 
 Count = Annotated[int, Field(gt=0)]
-Amount = Annotated[float, Field(ge=0)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+_USUAL_WEIGHTS = {
+    "token_frequency": 0.05,
+    "error_type": 0.1,
+    "first_language": 0.2,
+    "part_of_speech": 0.5,
+    "dependency": 1.0,
+    "language_modelling": 0.1,
+}
 
 
 class _Table(BaseModel):
@@ -23,7 +36,7 @@ class Source(_Table):
 
     path: str
     members: str = "*"
-    repeat: Count = 1
+    repeat: Annotated[int, Field(ge=0)] = 1
     sentences: Count | None = None
     erroneous_only: bool = False
     corrupt: Amount = 0
@@ -31,10 +44,16 @@ class Source(_Table):
     stream: bool = False
 
 
+class DatasetSource(Source):
+    """An auxiliary dataset's place in a stage."""
+
+    dataset: str
+
+
 class Stage(_Table):
     name: str
     data: Annotated[list[Source], Field(min_length=1)]
-    epochs: Count = 1
+    epochs: Annotated[int, Field(ge=0)] = 1
     learning_rate: Amount = 5e-4
     final_learning_rate: Amount | None = None
     warmup_steps: Annotated[int, Field(ge=0)] = 0
@@ -53,6 +72,50 @@ class Dev(_Table):
     false_alarm_paths: list[str] = []
     max_false_alarms: Annotated[float, Field(ge=0, le=1)] = 0.05
     sentences: Count = 1_000
+    each_epoch: bool = True
+    slip_paths: list[str] = []
+
+
+class Test(_Table):
+    paths: list[str] = []
+
+
+class Objectives(_Table):
+    """The weight of each auxiliary objective. `true` stands for its usual one."""
+
+    token_frequency: Amount = 0
+    error_type: Amount = 0
+    first_language: Amount = 0
+    part_of_speech: Amount = 0
+    dependency: Amount = 0
+    language_modelling: Amount = 0
+    error_types: Literal["fine", "binary"] = "fine"
+
+    @field_validator(*_USUAL_WEIGHTS, mode="before")
+    @classmethod
+    def _usual(cls, value: object, about: ValidationInfo) -> object:
+        return _USUAL_WEIGHTS[str(about.field_name)] if value is True else value
+
+    def weights(self) -> dict[str, float]:
+        return {name: weight for name in _USUAL_WEIGHTS if (weight := getattr(self, name))}
+
+
+class Dataset(_Table):
+    """Sentences with labels of another task."""
+
+    path: str
+    column: Count | str | None = None
+    strategy: Literal["joint", "pretrain", "none"] = "joint"
+    weight: Amount = 1
+    epochs: Count = 1
+    sentences: Count | None = None
+
+
+class BiLstm(_Table):
+    word_size: Count = 300
+    character_size: Count = 50
+    hidden_size: Count = 200
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.3
 
 
 class Seq2Seq(_Table):
@@ -64,8 +127,9 @@ class Seq2Seq(_Table):
 
 class Recipe(_Table):
     format: Literal[1] = 1
-    kind: Literal["tagger", "seq2seq"] = "tagger"
-    language: Literal["en", "zh"] = "en"
+    kind: Literal["tagger", "seq2seq", "detector", "corrupter"] = "tagger"
+    language: Annotated[str, Field(pattern="^[a-z]{2,3}$")] = "en"
+    encoder: Literal["transformer", "bilstm"] = "transformer"
     base: str = "FacebookAI/roberta-base"
     revision: str | None = None
     start_from: str | None = None
@@ -84,13 +148,38 @@ class Recipe(_Table):
     card: str = ""
     held_out: list[str] = []
     seq2seq: Seq2Seq = Seq2Seq()
+    bilstm: BiLstm = BiLstm()
+    objectives: Objectives = Objectives()
+    datasets: dict[str, Dataset] = {}
     noise: Noise = Noise()
     dev: Dev = Dev()
+    test: Test = Test()
     stages: list[Stage] = []
+
+    @property
+    def used_datasets(self) -> dict[str, Dataset]:
+        return {name: one for name, one in self.datasets.items() if one.strategy != "none"}
+
+    @property
+    def schedule(self) -> list[Stage]:
+        """The stages that run: one for each dataset to pre-train on, and then the recipe's own."""
+        before, joint = [], []
+        for name, dataset in self.used_datasets.items():
+            source = DatasetSource(path=dataset.path, sentences=dataset.sentences, dataset=name)
+            if dataset.strategy == "joint":
+                joint.append(source)
+            else:
+                own = {"name": name, "data": [source], "epochs": dataset.epochs}
+                before += [first.model_copy(update=own) for first in self.stages[:1]]
+        return before + [
+            stage.model_copy(update={"data": [one for one in stage.data if one.repeat] + joint})
+            for stage in self.stages
+            if stage.epochs
+        ]
 
 
 def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
-    """Read a recipe. An override is `key=value`, such as `stages.0.epochs=2`."""
+    """Read a recipe. An override is such as `stages.0.epochs=2`, where `*` means every stage."""
     try:
         settings = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -100,12 +189,49 @@ def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
     if settings.get("language") == "zh" and "start_from" not in settings:
         settings.setdefault("base", "google-bert/bert-base-chinese")
     try:
-        return Recipe.model_validate(settings)
+        recipe = Recipe.model_validate(settings)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
         cause = "no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
         raise InputError(f"{path}: {key}: {cause}") from None
+    if clash := _clash(recipe):
+        raise InputError(f"{path}: {clash}")
+    return recipe
+
+
+def settled(recipe: Recipe) -> Recipe:
+    """A recipe that can run, with the kind and language of any model that it starts from."""
+    if not recipe.stages:
+        raise InputError("the recipe has no [[stages]]")
+    if not recipe.start_from:
+        return recipe
+    model = find_model(recipe.start_from, recipe.language)
+    fixed = {key: getattr(model, key) for key in ("kind", "language")}
+    for key in fixed.keys() & recipe.model_fields_set:
+        if getattr(recipe, key) != fixed[key]:
+            raise InputError(f"{recipe.start_from} has the {key} {fixed[key]}")
+    return recipe.model_copy(update=fixed)
+
+
+def _clash(recipe: Recipe) -> str | None:
+    """Why settings that are each valid cannot go together."""
+    kind = "" if recipe.start_from and "kind" not in recipe.model_fields_set else recipe.kind
+    if kind in CORRECTORS and recipe.language not in WRITINGS:
+        return f"language: a {kind} is for {' or '.join(WRITINGS)}"
+    if kind == "corrupter" and recipe.language not in LANGUAGES:
+        return f"language: a corrupter is for {', '.join(LANGUAGES)}"
+    if recipe.encoder == "bilstm" and kind != "detector":
+        return 'encoder: a BiLSTM needs kind = "detector"'
+    if recipe.language not in WRITINGS:
+        if not {"base", "start_from"} & recipe.model_fields_set:
+            return f"base: name one that knows {recipe.language}, such as {_MULTILINGUAL}"
+        if any(source.corrupt for stage in recipe.stages for source in stage.data):
+            return f"corrupt is for en and zh: for {recipe.language}, run emendo corrupt first"
+    if recipe.stages and not any(stage.epochs for stage in recipe.stages):
+        return "stages.0.epochs: at least one stage needs an epoch"
+    empty = (stage.name for stage in recipe.stages if not any(one.repeat for one in stage.data))
+    return next((f"the stage {name} repeats none of its data" for name in empty), None)
 
 
 def _override(settings: dict[str, Any], override: str) -> None:
@@ -116,11 +242,18 @@ def _override(settings: dict[str, Any], override: str) -> None:
         value = tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         value = text  # a string needs no quotes
-    table: Any = settings
     *parents, last = key.split(".")
     try:
+        tables: list[Any] = [settings]
         for part in parents:
-            table = table[int(part)] if isinstance(table, list) else table.setdefault(part, {})
-        table[int(last) if isinstance(table, list) else last] = value
+            tables = [inner for table in tables for inner in _inside(table, part)]
+        for table in tables:
+            table[int(last) if isinstance(table, list) else last] = copy.deepcopy(value)
     except (ValueError, IndexError, TypeError, AttributeError):
         raise InputError(f"--set {override}: the recipe has no {key}") from None
+
+
+def _inside(table: Any, part: str) -> list[Any]:
+    if isinstance(table, list):
+        return table if part == "*" else [table[int(part)]]
+    return [table.setdefault(part, {})]

@@ -2,29 +2,40 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+
+import numpy as np
 
 from emendo.errors import InputError
 from emendo.formats.files import atomic
-from emendo.formats.layouts import Layout
 from emendo.machine import usable_cpus
 from emendo.models.build import build
-from emendo.models.folder import CARD, ModelFolder, find_model
+from emendo.models.folder import CARD, ModelFolder
 from emendo.models.loading import opener
 from emendo.models.proposer import Proposer
+from emendo.models.runtime import Runtime
 from emendo.train.card import write_card
 from emendo.train.corpora import Corpora
-from emendo.train.recipe import Recipe
+from emendo.train.corrupter import CorrupterTask
+from emendo.train.detector import DetectorTask
+from emendo.train.judging import Judges, spread
+from emendo.train.recipe import Recipe, settled
+from emendo.train.scores import SCORES, Scores, write_scores
 from emendo.train.seq2seq import Seq2SeqTask
+from emendo.train.slip_fitting import find_cases, fit_weights
 from emendo.train.tagger import TaggerTask
 from emendo.train.trainer import Task, Trainer, trained_weights
-from emendo.train.tuning import DevSet, by_source
 
-_Item = TypeVar("_Item")
+_TASKS: dict[str, Callable[[Recipe, Corpora], Task]] = {
+    "tagger": TaggerTask,
+    "seq2seq": Seq2SeqTask,
+    "detector": DetectorTask,
+    "corrupter": CorrupterTask,
+}
+_SLIP_SENTENCES = 1_000
 
 
 def train(
@@ -38,9 +49,7 @@ def train(
     checkpoint = out / "checkpoint.pt"
     if checkpoint.exists() and not resume:
         raise InputError(f"{checkpoint}: a run is here: go on with --resume, or change --out")
-    if not recipe.stages:
-        raise InputError("the recipe has no [[stages]]")
-    run = _Run(recipe, data, say)
+    run = _Run(settled(recipe), data, say)
     if checkpoint.exists():
         run.trainer.resume(checkpoint)
     out.mkdir(parents=True, exist_ok=True)
@@ -50,68 +59,71 @@ def train(
 
 class _Run:
     def __init__(self, recipe: Recipe, data: Path, say: Callable[[str], None]) -> None:
-        if recipe.start_from:
-            model = find_model(recipe.start_from, recipe.language)
-            settled = {key: getattr(model, key) for key in ("kind", "language")}
-            for key in settled.keys() & recipe.model_fields_set:
-                if getattr(recipe, key) != settled[key]:
-                    raise InputError(f"{recipe.start_from} has the {key} {settled[key]}")
-            recipe = recipe.model_copy(update=settled)
         self._recipe, self._corpora, self._say = recipe, Corpora(recipe, data), say
         self._corpora.check()
-        task: Task = (
-            Seq2SeqTask(recipe) if recipe.kind == "seq2seq" else TaggerTask(recipe, self._corpora)
-        )
+        self._judges = Judges(recipe, self._corpora)
+        task = _TASKS[recipe.kind](recipe, self._corpora)
         self._controls = task.controls
         self.trainer = Trainer(recipe, task, self._corpora)
 
     def report(self, title: str) -> None:
         """Score a sample of the dev data, except when tuning is about to score it all."""
-        if self._recipe.dev.paths and self.trainer.progress.stage < len(self._recipe.stages):
+        dev = self._recipe.dev
+        if dev.paths and dev.each_epoch and not self._finished:
             with (
                 tempfile.TemporaryDirectory() as folder,
                 _loaded(self._export(Path(folder, "model"))) as proposer,
             ):
-                dev = self._dev(self._recipe.dev.sentences)
-                self._say(f"{title}: dev {dev.score(proposer, self._controls)}")
+                scores = self._judges.dev(dev.sentences).score(proposer, self._controls)
+                self._say(f"{title}: dev {scores}")
 
     def finish(self, path: Path) -> Path:
-        old, scores = path.with_name("model.old"), None
+        old, scores = path.with_name("model.old"), dict[str, Scores]()
         with atomic(path) as scratch:
             model = replace(self._export(scratch), controls=self._controls)
-            if self._recipe.dev.paths:
+            if self._recipe.dev.paths or self._recipe.dev.slip_paths or self._recipe.test.paths:
                 with _loaded(model) as proposer:
-                    dev, limit = self._dev(None), self._recipe.dev.max_false_alarms
-                    model = replace(model, controls=dev.tune(proposer, model.controls, limit))
-                    scores = dev.score(proposer, model.controls)
-                self._say(f"tuned: dev {scores}")
+                    model = self._tuned(model, proposer)
+                    scores = self._scores(model, proposer)
             model.save_settings()
-            write_card(scratch / CARD, self._recipe, model, self.trainer.progress, scores)
+            progress = self.trainer.progress
+            write_card(scratch / CARD, self._recipe, model, progress, scores.get("dev"))
             if path.exists():
                 shutil.rmtree(old, ignore_errors=True)
                 path.rename(old)
         shutil.rmtree(old, ignore_errors=True)
+        write_scores(path.with_name(SCORES), scores)
         return path
 
+    def _tuned(self, model: ModelFolder, proposer: Proposer) -> ModelFolder:
+        dev, runtime = self._recipe.dev, proposer.network
+        if dev.slip_paths and model.second_look and isinstance(runtime, Runtime):
+            pairs = spread(self._corpora.read(*dev.slip_paths), _SLIP_SENTENCES)
+            if weights := fit_weights(find_cases(runtime, pairs)):
+                runtime.slip_weights = np.array(weights)
+                model = replace(model, slip_weights=weights)
+        if dev.paths:
+            model = replace(model, controls=self._judges.dev().tune(proposer, model.controls))
+        return model
+
+    def _scores(self, model: ModelFolder, proposer: Proposer) -> dict[str, Scores]:
+        scores = {}
+        if self._recipe.dev.paths:
+            scores["dev"] = self._judges.dev().score(proposer, model.controls)
+            self._say(f"tuned: dev {scores['dev']}")
+        for name, judge in self._judges.tests():
+            scores[name] = judge.score(proposer, model.controls)
+            self._say(f"{name}: {scores[name]}")
+        return scores
+
+    @property
+    def _finished(self) -> bool:
+        return self.trainer.progress.stage == len(self._recipe.schedule)
+
     def _export(self, path: Path) -> ModelFolder:
-        finished = self.trainer.progress.stage == len(self._recipe.stages)
-        weights = (
-            self.trainer.final_weights() if finished else trained_weights(self.trainer.network)
-        )
-        return self.trainer.task.export(weights, path)
-
-    def _dev(self, limit: int | None) -> DevSet:
-        dev = self._recipe.dev
-        pairs, others = (self._corpora.read(*paths) for paths in (dev.paths, dev.false_alarm_paths))
-        correct = [one.source for one in others if not one.edits]
-        in_m2 = all(path.suffix.lower() == ".m2" for path in self._corpora.find(*dev.paths))
-        language = self._recipe.language
-        layout: Layout = "tokenized" if in_m2 and language == "en" else "sentence"
-        return DevSet(_spread(by_source(pairs), limit), _spread(correct, limit), layout, language)
-
-
-def _spread(items: Sequence[_Item], limit: int | None) -> Sequence[_Item]:
-    return items[:: -(-len(items) // limit) or 1] if limit else items
+        trainer = self.trainer
+        weights = trainer.final_weights() if self._finished else trained_weights(trainer.network)
+        return trainer.task.export(weights, path)
 
 
 @contextmanager

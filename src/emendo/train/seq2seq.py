@@ -23,11 +23,16 @@ from emendo.models.folder import (
     ModelFolder,
     find_model,
 )
-from emendo.models.pieces import MAX_PIECES, Pieces
+from emendo.models.pieces import MAX_PIECES, Encoded, Pieces
+from emendo.networks.adapter import merge_adapters
 from emendo.networks.batch import IGNORED
 from emendo.networks.seq2seq import Seq2Seq, graft
 from emendo.text.edit import Correction
+from emendo.text.sample import dataset_of
+from emendo.text.word import Word
 from emendo.train.batches import Rows, split_evenly
+from emendo.train.corpora import Corpora
+from emendo.train.objectives import AuxiliaryLabeller
 from emendo.train.recipe import Recipe
 from emendo.train.start import Start
 
@@ -35,26 +40,31 @@ _GRAFTABLE = ("bert", "roberta", "xlm-roberta")
 
 
 class Seq2SeqTask:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, corpora: Corpora) -> None:
         self._recipe, self._settings, self._start = recipe, recipe.seq2seq, Start.of(recipe)
         self._config = self._start.pretrained(transformers.AutoConfig)
         self._tokenizer = self._start.pretrained(transformers.AutoTokenizer)
         self._pieces = Pieces(self._tokenizer.backend_tokenizer.to_str(), recipe.language)
         self._reranker = self._find_reranker()
         self.controls = Controls(keep_bias=-0.2, rounds=1)
+        self._labeller = AuxiliaryLabeller(recipe, corpora)
         torch.manual_seed(recipe.seed)
         self.network = self.loss = Seq2Seq(self._model(), recipe.rank)
+        self.network.auxiliary = self._labeller.heads(self.network.width)
 
     def batches(self, corrections: Iterable[Correction], rng: random.Random) -> list[Rows]:
         """Sources of one length share a batch. Pairs beyond the length of a window are left out."""
         by_length = defaultdict(list)
-        for correction in corrections:
-            source, target = map(self._encoded, (correction.source, correction.corrected))
+        for correction, words, labels in self._labeller.label(corrections):
+            source, _, firsts = self._encoded(words)
+            target = self._encoded(self._pieces.writing.find_words(correction.corrected, 0)).pieces
             if len(source) <= MAX_PIECES and len(target) <= 2 * len(source) + 10:
-                backwards = self._settings.right_to_left
-                by_length[len(source)].append(
-                    (source, self._pieces.reversed(target) if backwards else target)
-                )
+                target = self._pieces.reversed(target) if self._settings.right_to_left else target
+                target = () if dataset_of(correction) else target
+                rows = np.full((max(len(source), len(target)), 2 + labels.shape[1]), IGNORED)
+                rows[: len(source), 0], rows[: len(target), 1] = source, target
+                rows[list(firsts[:-1]), 2:] = labels
+                by_length[len(source)].append(rows.astype(np.int32))
         groups = split_evenly(by_length, self._recipe.batch_tokens, rng)
         return [_padded(group) for group in groups]
 
@@ -64,7 +74,8 @@ class Seq2SeqTask:
     def export(self, trained: Mapping[str, Tensor], path: Path) -> ModelFolder:
         network = Seq2Seq(self._model(), self._recipe.rank)  # the trainer's is quantised
         network.load_state_dict(trained, strict=False)
-        network.merged().half().save_pretrained(path / NETWORK)
+        merge_adapters(network)
+        network.model.half().save_pretrained(path / NETWORK)
         self._tokenizer.save_pretrained(path / NETWORK)
         if self._reranker:
             shutil.copytree(self._reranker, path / RERANKER)
@@ -76,9 +87,8 @@ class Seq2SeqTask:
         model.save_settings()
         return model
 
-    def _encoded(self, text: str) -> tuple[int, ...]:
-        words = self._pieces.writing.find_words(text, 0)
-        return self._pieces.encode((word.text, word.spaced) for word in words).pieces
+    def _encoded(self, words: Iterable[Word]) -> Encoded:
+        return self._pieces.encode((word.text, word.spaced) for word in words)
 
     def _model(self) -> Any:
         opening, closing = self._pieces.markers()
@@ -133,11 +143,9 @@ class Seq2SeqTask:
         return other.path / NETWORK
 
 
-def _padded(pairs: list[tuple[tuple[int, ...], tuple[int, ...]]]) -> Rows:
-    rows = np.full(
-        (len(pairs), max(len(side) for pair in pairs for side in pair), 2), IGNORED, np.int32
-    )
-    for row, pair in zip(rows, pairs, strict=True):
-        for column, side in enumerate(pair):
-            row[: len(side), column] = side
+def _padded(examples: list[Rows]) -> Rows:
+    shape = len(examples), max(map(len, examples)), examples[0].shape[1]
+    rows = np.full(shape, IGNORED, np.int32)
+    for row, example in zip(rows, examples, strict=True):
+        row[: len(example)] = example
     return rows

@@ -6,14 +6,13 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
 from emendo.errors import InputError, ModelError, first_line
 from emendo.models.base import base_location, fetch
 from emendo.models.folder import NETWORK, TOKENIZER, WEIGHTS, ModelFolder, find_model
-from emendo.networks.tagger import Tagger
 from emendo.train.recipe import Recipe
 
 VOCABULARY = "words.vocabulary"
@@ -35,7 +34,9 @@ class Start:
             model = find_model(recipe.start_from, recipe.language)
             if model.kind == "seq2seq" and "base" not in recipe.model_fields_set:
                 return cls(model.path / NETWORK, None, recipe.rank)  # it is stored whole
-            if fixed := {"base", "revision", "rank", "head"} & recipe.model_fields_set:
+            if model.encoder == "bilstm":
+                raise InputError(f"{recipe.start_from}: a BiLSTM can only go on with --resume")
+            if fixed := {"base", "revision", "rank", "head", "encoder"} & recipe.model_fields_set:
                 raise InputError(f"start_from settles {min(fixed)}: take it out of the recipe")
             vocabulary = _weights(model).get(VOCABULARY)
             return cls(base_location(model), model.base.revision, model.rank, model, vocabulary)
@@ -62,16 +63,17 @@ class Start:
             AutoModelForMaskedLM, attn_implementation=attention, dtype=torch.float32
         )
 
-    def tagger(self) -> Tagger:
+    def encoder(self) -> Any:
         # A CPU's fused attention is slow backwards.
-        attention = None if torch.cuda.is_available() else "eager"
-        tagger = Tagger(self.masked_model(attention), self.rank, self.vocabulary)
+        return self.masked_model(None if torch.cuda.is_available() else "eager")
+
+    def restore(self, network: nn.Module) -> None:
+        """Give a new network the trained model's weights, if the run starts from one."""
         if self.model:
             try:
-                tagger.load_state_dict(_weights(self.model), strict=False)
+                network.load_state_dict(_weights(self.model), strict=False)
             except RuntimeError as error:  # a wrong shape
                 raise ModelError(f"{self.model.path / WEIGHTS}: {first_line(error)}") from error
-        return tagger
 
     def pretrained(self, kind: Any, **options: Any) -> Any:
         logging.set_verbosity_error()

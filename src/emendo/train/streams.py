@@ -1,6 +1,7 @@
 """Read a file of training data a sentence at a time, whatever its size."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 from emendo.data.reading import read_corpus, read_parallel
@@ -8,8 +9,7 @@ from emendo.errors import InputError
 from emendo.formats.corpora import targets_beside
 from emendo.formats.documents import stream_lines
 from emendo.formats.m2 import parse_blocks
-from emendo.languages.chinese.characters import MISSING_CONSTITUENT
-from emendo.languages.writing import WRITINGS
+from emendo.languages.writing import writing_for
 from emendo.text.edit import Correction
 
 
@@ -26,7 +26,7 @@ def _prose(path: Path, language: str) -> Iterator[Correction]:
     for number, (line, _) in enumerate(stream_lines(str(path)), 1):
         if language == "zh" and "\t" in line.strip():  # its published pairs are often named .txt
             raise InputError(f"{path}:{number}: to stream pairs, name the file .tsv")
-        for start, end in WRITINGS[language].find_sentences(line) if line.strip() else ():
+        for start, end in writing_for(language).find_sentences(line) if line.strip() else ():
             yield Correction(line[start:end])
 
 
@@ -36,13 +36,7 @@ def _pairs(path: Path, language: str) -> Iterator[Correction]:
     else:
         corpus = read_corpus(str(path))
     for example in corpus.examples:
-        if example.m2 and language == "en":  # with its types
+        if example.m2 and language != "zh":  # with its types
             yield parse_blocks(example.m2, corpus.name)[0].correction()
-            continue
-        for target in example.corrections:
-            pair = [
-                "".join(side.split()) if example.m2 else side.strip()
-                for side in (example.source, target)
-            ]
-            if all(pair) and MISSING_CONSTITUENT not in pair[1]:
-                yield Correction.between(*pair)
+        else:
+            yield from starmap(Correction.between, example.pairs(joined=bool(example.m2)))

@@ -27,9 +27,8 @@ from emendo.train.recipe import Recipe, Stage
 CHECKPOINT_FORMAT = 1
 # Settings that a resumed run may change, since they do not alter what is learnt.
 _FREE_SETTINGS: dict[str, Any] = {
-    **dict.fromkeys(
-        ("stages", "dev", "card", "checkpoint_steps", "compile", "precision", "second_look"), True
-    ),
+    **dict.fromkeys(("stages", "dev", "test", "card", "checkpoint_steps"), True),
+    **dict.fromkeys(("compile", "precision", "second_look"), True),
     "seq2seq": {"beam", "rerank_with"},
 }
 
@@ -93,8 +92,8 @@ class Trainer:
 
     def run(self, checkpoint: Path, after_epoch: Callable[[str], None]) -> None:
         progress = self.progress
-        while progress.stage < len(self.recipe.stages):
-            stage = self.recipe.stages[progress.stage]
+        while progress.stage < len(self.recipe.schedule):
+            stage = self.recipe.schedule[progress.stage]
             title = f"{stage.name}, epoch {progress.epoch + 1} of {stage.epochs}"
             self._run_epoch(stage, title, checkpoint)
             progress.step, progress.epoch = 0, (progress.epoch + 1) % stage.epochs
@@ -115,7 +114,7 @@ class Trainer:
 
     def step(self, batches: Sequence[Rows], learning_rate: float) -> float:
         """Learn from this process's batches, and return their loss for each token."""
-        self._loss.train(self.recipe.dropout)
+        self._loss.train(self.recipe.dropout or self.recipe.encoder == "bilstm")
         total = 0.0
         for index, rows in enumerate(batches, 1):
             # A compiled layer would be compiled again for a batch of one.
@@ -174,7 +173,7 @@ class Trainer:
 
     def _run_window(self, batches: list[Rows], windows: int, title: str, checkpoint: Path) -> None:
         progress, recipe, accelerator = self.progress, self.recipe, self.accelerator
-        stage, quiet = recipe.stages[progress.stage], not accelerator.is_main_process
+        stage, quiet = recipe.schedule[progress.stage], not accelerator.is_main_process
         self.warm_up(batches)
         self.network.frozen = stage.freeze_encoder
         width = recipe.batches_per_step * accelerator.num_processes
@@ -235,7 +234,7 @@ class Trainer:
 
     def _settled(self, recipe: Recipe) -> tuple[dict[str, Any], list[Stage]]:
         begun = self.progress.stage + bool(self.progress.epoch or self.progress.step)
-        return recipe.model_dump(exclude=_FREE_SETTINGS), recipe.stages[:begun]
+        return recipe.model_dump(exclude=_FREE_SETTINGS), recipe.schedule[:begun]
 
 
 def trained_weights(network: nn.Module) -> dict[str, torch.nn.Parameter]:

@@ -1,4 +1,4 @@
-"""Score a model on dev data, tune its controls, and calibrate its confidence."""
+"""Score a corrector on dev data, tune its controls, and calibrate its confidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +13,14 @@ from emendo.annotate.character_tags import align
 from emendo.annotate.differences import differences
 from emendo.correcting.corrector import Corrector
 from emendo.correcting.rounds import Tagging
-from emendo.detecting.marks import mark
 from emendo.formats.layouts import Layout
 from emendo.languages.writing import WRITINGS
-from emendo.machine import usable_cpus
 from emendo.models.folder import Controls
 from emendo.models.proposer import Proposer
 from emendo.models.runtime import Runtime
 from emendo.text.edit import Correction, apply_edits
+from emendo.train.scores import Scores
+from emendo.train.threshold import MarkedSet
 
 WordEdit = tuple[int, int, tuple[str, ...]]
 Edits = frozenset[WordEdit]
@@ -30,7 +30,6 @@ _GRID: dict[str, list[Any]] = {
     "min_error_probability": [0.0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95],
     "rounds": [1, 2, 3, 4, 5],
 }
-_THRESHOLDS = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7]  # of equals, the first is taken
 # One control can hide another's effect, so no single step leads from the defaults to these.
 _OTHER_STARTS: list[dict[str, Any]] = [
     {"min_error_probability": 0.75, "min_edit_probability": 0.6},
@@ -42,24 +41,6 @@ _ENOUGH_EDITS = 100  # to calibrate on
 
 
 @dataclass(frozen=True)
-class Scores:
-    precision: float
-    recall: float
-    false_alarms: float | None
-    """The share of correct sentences that were changed."""
-
-    @property
-    def f(self) -> float:
-        return 1.25 * self.precision * self.recall / (0.25 * self.precision + self.recall or 1)
-
-    def __str__(self) -> str:
-        figures = f"P {self.precision:.3f}, R {self.recall:.3f}, F0.5 {self.f:.3f}"
-        return figures + (
-            "" if self.false_alarms is None else f", false alarms {self.false_alarms:.1%}"
-        )
-
-
-@dataclass(frozen=True)
 class DevSet:
     """Edits are compared word by word, with no parser. The figures are near ERRANT's."""
 
@@ -68,6 +49,7 @@ class DevSet:
     correct_sentences: Sequence[str]
     layout: Layout
     language: str = "en"
+    max_false_alarms: float = 1.0
 
     def score(self, proposer: Proposer, controls: Controls) -> Scores:
         hits = found = wanted = 0
@@ -77,9 +59,9 @@ class DevSet:
         results = corrector.correct_many(self.correct_sentences, layout=self.layout)
         changed = [bool(result.edits) for result in results]
         false_alarms = sum(changed) / len(changed) if changed else None
-        return Scores(hits / max(found, 1), hits / max(wanted, 1), false_alarms)
+        return Scores.of(hits, found, wanted, false_alarms)
 
-    def tune(self, proposer: Proposer, controls: Controls, max_false_alarms: float) -> Controls:
+    def tune(self, proposer: Proposer, controls: Controls) -> Controls:
         """Climb to the best F0.5 within the limit of false alarms, then calibrate."""
         merits: dict[Controls, float] = {}
         with tqdm(desc="tuning", unit=" settings", leave=False) as bar:
@@ -87,7 +69,7 @@ class DevSet:
             def merit(tried: Controls) -> float:
                 if tried not in merits:
                     scores = self.score(proposer, tried)
-                    excess = max((scores.false_alarms or 0) - max_false_alarms, 0)
+                    excess = max((scores.false_alarms or 0) - self.max_false_alarms, 0)
                     costs = _COST_OF_FALSE_ALARMS * excess + _COST_OF_A_ROUND * tried.rounds
                     merits[tried] = scores.f - costs
                     bar.update()
@@ -98,7 +80,8 @@ class DevSet:
             while (best := max([controls, *_neighbours(controls)], key=merit)) != controls:
                 controls = best
         if isinstance(proposer.network, Runtime):
-            controls = replace(controls, detection_threshold=self._threshold(proposer.network))
+            firsts = [golds[0] for golds in self.references]
+            controls = MarkedSet(firsts, self.layout, self.language).tune(proposer, controls)
         return self._calibrate(proposer, controls)
 
     def judged_edits(self, proposer: Proposer, controls: Controls) -> Iterator[tuple[float, bool]]:
@@ -109,26 +92,6 @@ class DevSet:
                     result.source, apply_edits(result.source, [edit]), self.language
                 )
                 yield edit.confidence, alone <= theirs or together <= theirs
-
-    def _threshold(self, runtime: Runtime) -> float:
-        """The best for detection's F0.5, against each sentence's first reference."""
-        golds = [golds[0] for golds in self.references]
-        words = [list(WRITINGS[self.language].find_words(gold.source, 0)) for gold in golds]
-        shown = [tuple((word.text, word.spaced) for word in own) for own in words]
-        chances, wrong = [], []
-        for gold, marks in zip(golds, mark(runtime, usable_cpus(), shown), strict=True):
-            edits = _word_edits(gold.source, gold.corrected, self.language)
-            marked = {at for start, end, _ in edits for at in range(start, max(end, start + 1))}
-            chances += [chance for chance, _ in marks]
-            wrong += [at in marked for at in range(len(marks))]
-
-        def merit(threshold: float) -> float:
-            found = np.array(wrong, bool)[np.array(chances) >= threshold]
-            return Scores(
-                found.sum() / max(len(found), 1), found.sum() / max(sum(wrong), 1), None
-            ).f
-
-        return max(_THRESHOLDS, key=merit)
 
     def _calibrate(self, proposer: Proposer, controls: Controls) -> Controls:
         """Platt scaling: a logistic regression on the log odds, by Newton's method."""

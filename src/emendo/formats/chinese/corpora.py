@@ -5,10 +5,10 @@ from pathlib import Path
 
 from emendo.formats.chinese.cged import is_cged, parse_cged, read_cged
 from emendo.formats.chinese.records import parse_records
+from emendo.formats.examples import Example
 from emendo.formats.files import read_text
-from emendo.formats.parallel import NO_ERROR, NOT_ANNOTATED, parse_corpus
+from emendo.formats.parallel import parse_corpus
 from emendo.formats.prose import read_prose
-from emendo.languages.chinese.characters import MISSING_CONSTITUENT
 from emendo.languages.writing import CHINESE
 from emendo.text.edit import Correction
 
@@ -32,9 +32,4 @@ def _pairs(text: str, path: Path) -> Iterator[tuple[str, str]]:
         corpus = parse_corpus(text, str(path))
         for row in corpus.rows:
             source = row.targets[0] if row.source is None else row.source
-            for target in row.targets:
-                pair = source.strip(), (source if target.strip() == NO_ERROR else target).strip()
-                if corpus.kind == "m2":
-                    pair = pair[0].replace(" ", ""), pair[1].replace(" ", "")
-                if all(pair) and pair[1] != NOT_ANNOTATED and MISSING_CONSTITUENT not in pair[1]:
-                    yield pair
+            yield from Example(row.line, source, row.targets).pairs(joined=corpus.kind == "m2")
