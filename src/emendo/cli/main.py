@@ -24,6 +24,7 @@ COMMANDS = {
     "corrupt": "put errors into clean text, to make training data",
     "data": "rebuild C4_200M; clean, convert, tokenise and describe corpora",
     "train": "train a model from a recipe",
+    "sweep": "run an experiment for each row of a table",
 }
 
 

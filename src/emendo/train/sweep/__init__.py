@@ -1,0 +1,1 @@
+"""Run the rows of a table as experiments."""
