@@ -17,10 +17,11 @@ from itertools import islice
 from pathlib import Path
 
 from emendo.cli.main import main
-from emendo.formats.m2 import parse_blocks
+from emendo.formats.m2 import parse_blocks, read_m2
 from emendo.languages.writing import CHINESE, ENGLISH
 from emendo.synthesize.mixes import count_types, read_types
-from emendo.synthesize.typed import RuleMaker, category
+from emendo.synthesize.modelled import ModelMaker
+from emendo.synthesize.typed import Request, RuleMaker, category
 
 SHARED = "PUNCT DET ADP VERB:TENSE VERB ORTH NOUN NOUN:NUM SPELL VERB:SVA"
 TYPES = {"en": SHARED.replace("ADP", "PREP"), "zh": "M R S W"}
@@ -68,13 +69,33 @@ def distance(one: Counter[str], other: Counter[str]) -> float:
     return sum(abs(one[n] / one.total() - other[n] / other.total()) for n in one | other) / 2
 
 
+def likeness(data: Path) -> None:
+    """Given a learner's corrected sentence and their one error's type, is that error made again?"""
+    pairs = [pair for path in sorted(data.glob("en/wi/*.dev.*.m2")) for pair in read_m2(path)]
+    makers = {"model": ModelMaker("en-errors", tokenized=True), "rules": RuleMaker("en", True)}
+    known = makers["rules"].types
+    pairs = [one for one in pairs if len(one.edits) == 1 and one.edits[0].type in known]
+    for name, maker in makers.items():
+        rng = random.Random(0)
+        made = maker.make([Request(p.corrected.strip(), p.edits[0].type, rng) for p in pairs])
+        same = sum(bool(m) and m.source == p.source for m, p in zip(made, pairs, strict=True))
+        print(f"en {name}: {same} of {len(pairs)} learners' errors made exactly", flush=True)
+
+
 def report(data: Path, lang: str) -> None:
     lines = sentences(data, lang)
     measure(lang, lines[:5], "--tag", "SPELL")  # loads the pipeline
     for name in TYPES.get(lang, SHARED).split():
-        found, summary = measure(lang, lines[: 300 if lang == "en" else 100], "--tag", name)
-        pure = sum({*map(category, types)} == {name} for types in found) / max(len(found), 1)
-        print(f"{lang} {name:10} {summary}, {pure:4.0%} with that type alone", flush=True)
+        for options in [[], ["--unchecked"]][: 1 + (lang == "en")]:
+            found, summary = measure(
+                lang, lines[: 200 if lang == "en" else 100], "--tag", name, *options
+            )
+            pure = sum({*map(category, types)} == {name} for types in found) / max(len(found), 1)
+            print(
+                f"{lang} {name:10} {summary}, {pure:4.0%} with that type alone",
+                *options,
+                flush=True,
+            )
     found, summary = measure(lang, lines[: 300 if lang == "en" else 100])
     mix = Counter(category(name) for types in found for name in types.elements())
     shares = ", ".join(f"{name} {n / mix.total():.0%}" for name, n in mix.most_common(8))
@@ -82,9 +103,12 @@ def report(data: Path, lang: str) -> None:
     if lang in SAMPLES:
         path = data / SAMPLES[lang]
         sample = read_types(path, lang, RuleMaker(lang).types)
-        found, summary = measure(lang, lines, "--tags-like", path)
-        apart = distance(sum(found, Counter()), sample)
-        print(f"{lang} --tags-like {summary}, total variation distance {apart:.3f}", flush=True)
+        for options in [[], ["--unchecked"]][: 1 + (lang == "en")]:
+            found, summary = measure(lang, lines, "--tags-like", path, *options)
+            apart = distance(sum(found, Counter()), sample)
+            print(f"{lang} --tags-like {summary}, total variation distance {apart:.3f}", *options)
+    if lang == "en":
+        likeness(data)
 
 
 if __name__ == "__main__":

@@ -32,13 +32,29 @@ def types_in(pairs, lang="en"):
     return [[change.type for change in one.targets[0].alignments[0]] for one in found]
 
 
+@pytest.mark.parametrize("model", [None, "rules"])
 @pytest.mark.parametrize(
     "tag", "PUNCT DET PREP VERB:TENSE VERB ORTH NOUN NOUN:NUM SPELL VERB:SVA M:DET U:PUNCT".split()
 )
-def test_an_english_error_has_the_type_asked_for(tag):
-    pairs = list(corrupt(ENGLISH, tag=tag.lower()))
+def test_an_english_error_has_the_type_asked_for(tag, model):
+    pairs = list(corrupt(ENGLISH, tag=tag.lower(), model=model))
     assert [one.corrected for one in pairs] == ENGLISH
     assert all(len(one) == 1 and tag in (one[0], category(one[0])) for one in types_in(pairs))
+
+
+def test_the_shipped_model_prefers_the_errors_that_learners_make():
+    lines = ["We have lived there for six years."] * 200
+    made = Counter(one.source.split()[4] for one in corrupt(lines, tag="R:PREP", checked=False))
+    assert {word for word, _ in made.most_common(2)} <= {"since", "in", "during"}
+    assert len(made) > 3
+
+
+@pytest.mark.parametrize("model", [None, "rules"])
+def test_several_errors_in_a_sentence(model):
+    pairs = list(corrupt(ENGLISH * 5, errors=3, model=model, checked=False))
+    assert [one.corrected for one in pairs] == ENGLISH * 5
+    counts = [len(one.edits) for one in pairs]
+    assert (max(counts), sum(counts) > 2 * len(pairs)) == (3, True)
 
 
 @pytest.mark.parametrize("lang", OTHERS)

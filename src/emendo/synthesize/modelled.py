@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from emendo.jobs import chunked
+from emendo.languages.english.inflection import inflections
 from emendo.models.folder import WEIGHTS, find_model
 from emendo.models.loading import load_network
 from emendo.models.outputs import Floats, Words
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 _LEAST_CHANCE = 1e-4  # of an error at a place; below it, the place cannot take that error
 _LEAST_SHARE = 0.02  # of the likeliest word's probability, for another word to be drawn
+# The word head mixes these up: it offers `missed` for SVA, and `jobs` as another noun than `job`.
+_FORMS, _CLASSES = ("NOUN:NUM", "VERB:SVA", "ORTH"), ("NOUN", "VERB")
 _SENTENCES_AT_ONCE, _WORDS_AT_ONCE = 16, 128
 
 
@@ -137,7 +140,7 @@ class ModelMaker(RuleMaker):
         """Some errors in a random order, in which each is as likely to lead as the model says."""
         clean, wanted, rng = request
         types = [name for name in self._learnt if wanted in (name, category(name))]
-        if not types:
+        if not types or not len(doc):
             return [*self._by_rule(request, doc)]
         reading = self._readings[clean]
         slips: dict[tuple[str, int, bool], list[tuple[float, Edit, Habit]]] = defaultdict(list)
@@ -153,16 +156,22 @@ class ModelMaker(RuleMaker):
                     total = sum(weight for weight, _, _ in own)
                     options += [(chance * weight / total, edit) for weight, edit, _ in own]
                 elif manner is Manner.WORD:
-                    words = (one.words[0] for _, _, one in own if one.manner is Manner.WORD)
-                    options.append((chance, _Open(name, at, bool(side), tuple(words))))
+                    words = tuple(one.words[0] for _, _, one in own if one.manner is Manner.WORD)
+                    # A word before `Children` would leave a stray capital, unlike before `Paris`.
+                    displaces = side and not at and doc[0].is_title and doc[0].pos_ != "PROPN"
+                    if not displaces and (words or category(name) not in _FORMS):
+                        options.append((chance, _Open(name, at, bool(side), words)))
                 elif not side and len(reading.words) > 1:
                     options.append((chance, self._edit(clean, name, Slip(at, at + 1))))
         return in_random_order(options, rng)[: self._tries]
 
     def _worded(self, runtime: Runtime, request: Request, error: _Open, name: Words) -> list[Edit]:
         pieces, words = runtime.pieces, self._readings[request.clean].words
-        likely = filter(None, map(pieces.word_of, name.best.tolist()))
-        own = "" if error.in_gap else words[error.at].text
+        own, kind = "" if error.in_gap else words[error.at].text, category(error.type)
+        likely = [] if kind in _FORMS else [*filter(None, map(pieces.word_of, name.best.tolist()))]
+        if kind in _CLASSES and self.lang == "en":
+            forms = inflections(own.lower()).values()
+            likely = [word for word in likely if word.lower() not in (own.lower(), *forms)]
         shares = {
             word: float(np.exp(name.log_probabilities[pieces.first_piece(word)], dtype=np.float64))
             for word in (*likely, *error.suggested)

@@ -81,7 +81,7 @@ def _keys(table: Path, header: Cells, rows: list[Cells]) -> list[str | None]:
             raise InputError(f"{table}:{line}: column {at + 1} has values and no name")
         if column and not key:
             near = get_close_matches(column.lower(), list(known_columns()), 1)
-            hint = f": try {near[0]}" if near else ""
+            hint = f": try {near[0]}" if near else ": free text goes under notes"
             raise InputError(f"{table}:{line}: the column {column} is no recipe setting{hint}")
         if key and key in keys[:at]:
             raise InputError(f"{table}:{line}: the column {column} stands twice")
@@ -97,7 +97,7 @@ def _experiment(
     data = table.parent / own["data"] if own["data"] else usual_data
     overrides = []
     for key in sorted(
-        given, key=lambda key: (key.count("."), "*" not in key)
+        given, key=lambda key: (key.count("."), "*" not in key, key)
     ):  # general ones first
         try:
             overrides.append(f"{key}={as_toml(key, given[key])}")
