@@ -29,7 +29,7 @@ from emendo.text.word import Word
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_LEAST_CHANCE = 1e-4  # of an error at a place; below it, the place cannot take that error
+_LEAST_CHANCE = 1e-3  # of an error at a place; below it, the place cannot take that error
 _LEAST_SHARE = 0.02  # of the likeliest word's probability, for another word to be drawn
 # The word head mixes these up: it offers `missed` for SVA, and `jobs` as another noun than `job`.
 _FORMS, _CLASSES = ("NOUN:NUM", "VERB:SVA", "ORTH"), ("NOUN", "VERB")
