@@ -99,7 +99,8 @@ def test_another_maker_can_take_over():
 
 def test_lines_that_cannot_take_the_error_stay():
     lines = ["", "  ", "Yes!", "Он читал книгу.", "https://example.com/the/a", *ENGLISH]
-    assert list(corrupt(lines, tag="DET"))[:5] == [Correction(line) for line in lines[:5]]
+    for options in ({"tag": "DET", "model": "rules"}, {"tag": "M:DET"}, {"tag": "VERB:SVA"}):
+        assert list(corrupt(lines, **options))[:5] == [Correction(line) for line in lines[:5]]
 
 
 def test_a_very_long_line_gets_its_error():

@@ -74,3 +74,14 @@ def test_another_language_from_a_users_pairs(command, make_base, tmp_path):
     assert done.status == 0, done.err
     made = command("corrupt", "--model", tmp_path / "model", "--tag", "DET", stdin=clean[0])
     assert made.out == f"Ich helfe den Mann heute.\t{clean[0]}\n"
+
+
+def test_chinese_from_a_users_pairs(chinese_workshop, tmp_path, monkeypatch):
+    monkeypatch.setenv("EMENDO_CHERRANT_DATA", str(Path(__file__).parents[1] / "annotate/tables"))
+    settings = ["kind=corrupter", "rank=0", "stages.0.epochs=1", "stages.0.data.0.repeat=30"]
+    settings += ["stages.0.learning_rate=5e-3", "stages.0.final_learning_rate=0", "dev.paths=[]"]
+    model = train(
+        read_recipe(chinese_workshop / "recipe.toml", settings), chinese_workshop, tmp_path
+    )
+    pairs = corrupt(["你今天很高兴。"] * 20, tag="S", model=model)
+    assert sum(one.source == "你今天很高心。" for one in pairs) >= 17

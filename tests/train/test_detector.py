@@ -4,7 +4,7 @@ import random
 import pytest
 import torch
 
-from emendo import Detector
+from emendo import Detector, InputError
 from emendo.formats.columns import read_columns
 from emendo.networks.batch import IGNORED
 from emendo.train.corpora import Corpora
@@ -143,6 +143,16 @@ def test_a_bad_recipe_is_one_line(command, workshop, tmp_path, override, mention
     done = command(*arguments, "--set", override)
     assert done.status == 2
     assert mention in done.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("override", "mention"),
+    [("kind=tagger", 'kind = "detector"'), ("stages.0.data.0.stream=true", "cannot be streamed")],
+)
+def test_token_labels_are_never_taken_for_pairs(trained, tmp_path, override, mention):
+    (tmp_path / "pairs.tsv").write_text("The\tc\ncat\tc\nwalk\ti\n")
+    with pytest.raises(InputError, match=mention):
+        trained("kind=detector", override, data=tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

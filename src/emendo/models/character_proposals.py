@@ -24,8 +24,10 @@ from emendo.text.change import Change, Phrase
 from emendo.text.tags import Operation
 
 _DOUBTFUL = 0.1  # the chance of an error at which the word head is asked
+_WORTH_A_LOOK = 0.02  # the chance of a slip at which a second look is taken, even so
 _TOGETHER = 0.75  # a neighbour that is this share as doubtful belongs to the same change
 _BOTH_MISSPELT = 1.3  # below this sum, two neighbours are rival cures: 高心 is 高兴 or 开心
+_CHANGES = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
 _UNLIKE = 0.05  # the odds that a slip stands for a character of another sound and shape
 
 
@@ -58,16 +60,19 @@ def _doubts(
 ) -> tuple[Tags, list[Floats], list[tuple[int, int, bool]]]:
     """The tags; the chance of an error in each gap and character; and the doubtful places."""
     tags = runtime.tag([window.encoded for window in windows])
-    chosen = [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
-    by_piece = np.stack([tags.insertions[..., 1], tags.operations[..., chosen].sum(axis=2)], axis=2)
+    by_piece = np.stack(
+        [tags.insertions[..., 1], tags.operations[..., _CHANGES].sum(axis=2)], axis=2
+    )
     doubt = [by_piece[row, list(window.encoded.firsts)] for row, window in enumerate(windows)]
     for own in doubt:
         own[-1, 1] = 0  # the end marker is no character
-    places = [
-        (row, at, not side)
-        for row, own in enumerate(doubt)
-        for at, side in np.argwhere(own >= _DOUBTFUL).tolist()
-    ]
+    places = []
+    for row, (window, own) in enumerate(zip(windows, doubt, strict=True)):
+        asked = own >= _DOUBTFUL
+        if runtime.second_look:
+            slips = tags.operations[row, list(window.encoded.firsts[:-1]), Operation.SPELL]
+            asked[:-1, 1] |= slips >= _WORTH_A_LOOK
+        places += [(row, at, not side) for at, side in np.argwhere(asked).tolist()]
     return tags, doubt, places
 
 
@@ -104,9 +109,8 @@ def _named(
     names = map(Words, *runtime.name_words(tags.states[rows, pieces], inserting))
     operations = tags.operations[rows, pieces]
     new = operations[:, [Operation.REPLACE, Operation.SPELL]]
-    worth = np.where(
-        inserting, tags.insertions[rows, pieces, 1] >= LEAST_CHANCE, new.sum(axis=1) >= _DOUBTFUL
-    )
+    unsure = (new.sum(axis=1) >= _DOUBTFUL) | (new[:, 1] >= _WORTH_A_LOOK)
+    worth = np.where(inserting, tags.insertions[rows, pieces, 1] >= LEAST_CHANCE, unsure)
     asked = np.flatnonzero(worth & runtime.second_look).tolist()
     looks = look_again(
         runtime, [(windows[rows[n]].encoded, pieces[n], places[n][2]) for n in asked]
@@ -118,7 +122,8 @@ def _named(
             cures[row][at, gap] = _insertions(runtime.pieces, name)
             continue
         word = windows[row].words[at]
-        cures[row][at, gap] = _cures(word, operations[index], runtime.pieces, name)
+        if operations[index, _CHANGES].sum() >= _DOUBTFUL:
+            cures[row][at, gap] = _cures(word, operations[index], runtime.pieces, name)
         if index in masked and runtime.pieces.classes_of(confusions().alike(word))[0]:
             alike, features = slip_features(word, new[index], seen, masked[index], runtime.pieces)
             slips[row].append(Evidence(at, alike, features))
@@ -154,9 +159,7 @@ def _insertions(pieces: Pieces, name: Words) -> list[_Cure]:
 
 def _cures(word: str, chances: Floats, pieces: Pieces, name: Words) -> list[_Cure]:
     """The word head names any replacement. For a slip, those that sound or look alike gain."""
-    delete, replace, spell = chances[
-        [Operation.DELETE, Operation.REPLACE, Operation.SPELL]
-    ].tolist()
+    delete, replace, spell = chances[_CHANGES].tolist()
     wrong, own = delete + replace + spell, pieces.first_piece(word)
     odds = name.others_than(own)
     others, shares = max(float(odds.sum()), 1e-30), _likely(pieces, name)

@@ -60,8 +60,12 @@ class Corpora:
         self.find_all()
         self.read(*self._others)
         for source in self._sources:
-            if not (self._count(source) if source.stream else self._pool(source)):
-                raise InputError(f"{self._folder / source.path}: it holds no sentences to train on")
+            pool, path = [] if source.stream else self._pool(source), self._folder / source.path
+            if not (self._count(source) if source.stream else pool):
+                raise InputError(f"{path}: it holds no sentences to train on")
+            only_marks = {edit.type for one in pool for edit in one.edits} == {UNCORRECTED}
+            if only_marks and self._recipe.kind != "detector":
+                raise InputError(f'{path}: marks without corrections need kind = "detector"')
 
     def find(self, *patterns: str) -> list[Path]:
         paths = []

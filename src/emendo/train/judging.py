@@ -11,6 +11,7 @@ from emendo.formats.parallel import parse_labels
 from emendo.models.folder import CORRECTORS, Controls
 from emendo.models.proposer import Proposer
 from emendo.text.edit import Correction
+from emendo.text.tags import UNCORRECTED
 from emendo.train.corpora import Corpora
 from emendo.train.corrupter import turned_round
 from emendo.train.recipe import Recipe
@@ -34,7 +35,7 @@ class Judges:
     def dev(self, limit: int | None = None) -> Judge:
         dev, read = self._recipe.dev, self._corpora.read
         correct = [one.source for one in read(*dev.false_alarm_paths) if not one.edits]
-        golds = spread(by_source(read(*dev.paths)), limit)
+        golds = spread(self._grouped(read(*dev.paths)), limit)
         return self._judge(golds, self._corpora.find(*dev.paths), spread(correct, limit))
 
     def tests(self) -> Iterator[tuple[str, Judge]]:
@@ -43,7 +44,7 @@ class Judges:
             for path in self._corpora.find(pattern):
                 name = self._corpora.name_of(path)
                 if path.suffix.lower() != ".m2" or self._recipe.language == "zh":
-                    yield name, self._judge(by_source(self._corpora.read_file(path)), [path])
+                    yield name, self._judge(self._grouped(self._corpora.read_file(path)), [path])
                     continue
                 blocks = read_blocks(path)
                 annotators = sorted({one for block in blocks for one in block.by_annotator()})
@@ -54,6 +55,11 @@ class Judges:
                 for number, annotator in enumerate(annotators, 1):
                     golds = [[block.correction(annotator)] for block in blocks]
                     yield f"{name}, annotator {number}", self._judge(golds, [path])
+
+    def _grouped(self, pairs: list[Correction]) -> list[list[Correction]]:
+        """A sentence's references follow each other. A repeated sentence with labels is no such."""
+        labelled = all(edit.type == UNCORRECTED for pair in pairs for edit in pair.edits)
+        return [[pair] for pair in pairs] if labelled else by_source(pairs)
 
     def _judge(
         self, golds: Sequence[Sequence[Correction]], paths: list[Path], correct: Sequence[str] = ()
