@@ -127,22 +127,9 @@ def test_a_model_folder_holds_no_auxiliary_head(command, trained):
     assert command("correct", "--model", model, stdin="The cat walk here.").status == 0
 
 
-@pytest.mark.parametrize(
-    ("override", "mention"),
-    [
-        ("objectives.first_language=true", "no such labels"),
-        ("encoder=bilstm", "detector"),
-        ("language=de", "en or zh"),
-        ("stages.0.data.0.repeat=0", "none of its data"),
-        ("datasets.pos={path='pairs.tsv', column='upos'}", "must be a number"),
-        ("datasets.pos={path='pairs.tsv', column=3}", "pairs.tsv:1: expected 3 columns"),
-    ],
-)
-def test_a_bad_recipe_is_one_line(command, workshop, tmp_path, override, mention):
-    arguments = ["train", workshop / "recipe.toml", "--data", workshop, "--out", tmp_path]
-    done = command(*arguments, "--set", override)
-    assert done.status == 2
-    assert mention in done.err.splitlines()[-1]
+def test_an_objective_with_no_labels_is_refused(trained):
+    with pytest.raises(InputError, match="first_language: the training data has no such labels"):
+        trained("objectives.first_language=true")
 
 
 @pytest.mark.parametrize(

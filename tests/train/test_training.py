@@ -144,6 +144,11 @@ def test_int8_products_give_nearly_the_same_gradient():
         ("stages.7.epochs=1", "stages.7"),
         ("stages.0.data.0.path=nowhere.tsv", "nowhere.tsv"),
         ("start_from=en", "start_from settles base"),
+        ("encoder=bilstm", "detector"),
+        ("language=de", "en or zh"),
+        ("stages.*.data.*.repeat=0", "none of its data"),
+        ("datasets.pos={path='pairs.tsv', column='upos'}", "must be a number"),
+        ("datasets.pos={path='pairs.tsv', column=3}", "pairs.tsv:1: expected 3 columns"),
     ],
 )
 def test_a_bad_recipe_is_one_line(command, workshop, tmp_path, override, mention):

@@ -60,7 +60,8 @@ class Corpora:
         self.find_all()
         self.read(*self._others)
         for source in self._sources:
-            pool, path = [] if source.stream else self._pool(source), self._folder / source.path
+            whole = source.model_copy(update={"erroneous_only": False})
+            pool, path = [] if source.stream else self._pool(whole), self._folder / source.path
             if not (self._count(source) if source.stream else pool):
                 raise InputError(f"{path}: it holds no sentences to train on")
             only_marks = {edit.type for one in pool for edit in one.edits} == {UNCORRECTED}

@@ -1,10 +1,9 @@
 """Read and check a training recipe."""
 
-import copy
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
@@ -13,6 +12,7 @@ from emendo.formats.files import read_text
 from emendo.languages.writing import WRITINGS
 from emendo.models.folder import CORRECTORS, find_model
 from emendo.synthesize.corrupting import LANGUAGES
+from emendo.train.overrides import apply_override
 
 Count = Annotated[int, Field(gt=0)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -179,13 +179,12 @@ class Recipe(_Table):
 
 
 def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
-    """Read a recipe. An override is such as `stages.0.epochs=2`, where `*` means every stage."""
     try:
         settings = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
     for override in overrides:
-        _override(settings, override)
+        apply_override(settings, override)
     if settings.get("language") == "zh" and "start_from" not in settings:
         settings.setdefault("base", "google-bert/bert-base-chinese")
     try:
@@ -232,28 +231,3 @@ def _clash(recipe: Recipe) -> str | None:
         return "stages.0.epochs: at least one stage needs an epoch"
     empty = (stage.name for stage in recipe.stages if not any(one.repeat for one in stage.data))
     return next((f"the stage {name} repeats none of its data" for name in empty), None)
-
-
-def _override(settings: dict[str, Any], override: str) -> None:
-    key, equals, text = override.partition("=")
-    if not equals:
-        raise InputError(f"--set {override}: expected KEY=VALUE")
-    try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        value = text  # a string needs no quotes
-    *parents, last = key.split(".")
-    try:
-        tables: list[Any] = [settings]
-        for part in parents:
-            tables = [inner for table in tables for inner in _inside(table, part)]
-        for table in tables:
-            table[int(last) if isinstance(table, list) else last] = copy.deepcopy(value)
-    except (ValueError, IndexError, TypeError, AttributeError):
-        raise InputError(f"--set {override}: the recipe has no {key}") from None
-
-
-def _inside(table: Any, part: str) -> list[Any]:
-    if isinstance(table, list):
-        return table if part == "*" else [table[int(part)]]
-    return [table.setdefault(part, {})]

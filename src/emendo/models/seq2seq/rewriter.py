@@ -1,14 +1,15 @@
 """Turn an encoder-decoder's best outputs into changes, so that only what differs is touched."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from emendo.annotate.character_tags import align
-from emendo.annotate.differences import differences
+from emendo.annotate.differences import Stretch, differences
 from emendo.languages.chinese import guards as chinese_guards
 from emendo.languages.chinese import messages as chinese_messages
 from emendo.languages.english import categories as english_categories
@@ -25,6 +26,34 @@ Difference = tuple[int, int, Phrase]  # where, how many words go, and which come
 _NO_OPINION = [0.0] * len(CATEGORIES)
 
 
+class _Language(NamedTuple):
+    align: Callable[[Sequence[str], Sequence[str]], Iterable[Stretch]]
+    describe: Callable[[Sequence[str], Phrase, Operation | None], tuple[str, Operation | None]]
+    """A change's category and operation, given whether it is a swap."""
+    allows: Callable[[Sequence[str], Change], bool]
+
+
+def _in_chinese(
+    old: Sequence[str], new: Phrase, operation: Operation | None
+) -> tuple[str, Operation | None]:
+    category = chinese_messages.categorise("".join(old), "".join(new))
+    return category, Operation.SPELL if category == "SPELL" else operation
+
+
+def _in_english(
+    old: Sequence[str], new: Phrase, operation: Operation | None
+) -> tuple[str, Operation | None]:
+    if len(old) == len(new) == 1 and lexicon().is_unknown(old[0]):
+        operation = Operation.SPELL
+    return english_categories.categorise(old, new, operation, _NO_OPINION), operation
+
+
+_LANGUAGES = {
+    "en": _Language(differences, _in_english, english_guards.allows),
+    "zh": _Language(align, _in_chinese, chinese_guards.allows),
+}
+
+
 class Rewriter:
     """A loaded Seq2Seq model. A change is as likely as the outputs that make it."""
 
@@ -32,6 +61,7 @@ class Rewriter:
 
     def __init__(self, model: ModelFolder, built: Path, device: str, threads: int) -> None:
         self.device, self._decoding = device, model.decoding
+        self._language = _LANGUAGES[model.language]
         self._engines = [
             open_engine(model.path / name, built / name, device, threads)
             for name in (NETWORK, RERANKER)
@@ -86,8 +116,7 @@ class Rewriter:
             [part for parts in read for part in parts],
             self.pieces.words(self.pieces.inner(output)),
         )
-        stretches = align if self.pieces.writing.code == "zh" else differences
-        for start, end, first, last, _ in stretches(old, new):
+        for start, end, first, last, _ in self._language.align(old, new):
             at = owners[start]
             whole_words = not start or owners[start - 1] != at
             if whole_words and old[start:end] == list(words[at : at + end - start]):
@@ -98,19 +127,9 @@ class Rewriter:
         old = words[at : at + taken]
         if chance < LEAST_CHANCE or not all(writing.is_writable(w) or w in old for w in new):
             return None
-        operation = Operation.SWAP if sorted(old) == sorted(new) else None
-        if writing.code == "zh":
-            category, allows = (
-                chinese_messages.categorise("".join(old), "".join(new)),
-                chinese_guards.allows,
-            )
-            operation = Operation.SPELL if category == "SPELL" else operation
-        else:
-            if len(old) == len(new) == 1 and lexicon().is_unknown(old[0]):
-                operation = Operation.SPELL
-            category = english_categories.categorise(old, new, operation, _NO_OPINION)
-            allows = english_guards.allows
+        swap = Operation.SWAP if sorted(old) == sorted(new) else None
+        category, operation = self._language.describe(old, new, swap)
         change = Change(
             at, taken, new, category, min(chance, GREATEST_CHANCE), 1 - chance, operation
         )
-        return change if allows(words, change) else None
+        return change if self._language.allows(words, change) else None
