@@ -32,9 +32,9 @@ def test_pylanguagetool(server, language):
 
 def test_a_missing_character_has_something_to_underline(server):
     with language_tool_python.LanguageTool("zh-CN", remote_server=server.url) as tool:
-        (match,) = tool.check("他跑很快。")
+        (match,) = tool.check("他是一很好的人。")
         assert match.error_length > 0
-        assert tool.correct("他跑很快。") == "他跑得很快。"
+        assert tool.correct("他是一很好的人。") == "他是一个很好的人。"
 
 
 def test_each_match_names_its_own_sentence(server):
