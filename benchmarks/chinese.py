@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from accuracy import detection, report
+from accuracy import report
 
 from emendo import Corrector
 from emendo.formats.corpora import read_corpus
@@ -50,8 +50,6 @@ def main() -> None:
         )
         if not arguments.mucgec_only:
             whole_sentences(corrector, name, data / "spelling/cscd-ns-dev.jsonl")
-            if len(names) == 1:
-                detection(name, data / "mucgec/MuCGEC_dev.cherrant.m2")
         if arguments.test_sets:
             whole_sentences(corrector, name, data / "spelling/sighan15_test.jsonl")
             gold = data / "nlpcc18/gold.01"
