@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 from emendo.formats.files import cache_folder
 from emendo.models.cache import built_name
 from emendo.models.folder import find_model
+from emendo.networks.adapter import merge_adapters
 from emendo.networks.seq2seq import Seq2Seq
 from emendo.train.corpora import Corpora
 from emendo.train.recipe import read_recipe
@@ -127,7 +128,8 @@ def test_merging_keeps_the_loss(tmp_path):
         if name.endswith(".up"):
             torch.nn.init.normal_(weight)
     adapted = network(table)
-    network.merged().save_pretrained(tmp_path / "merged")
+    merge_adapters(network)
+    network.model.save_pretrained(tmp_path / "merged")
     plain = transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "merged")
     assert not torch.isclose(adapted, before)
     assert torch.isclose(Seq2Seq(plain, rank=0).eval()(table), adapted, atol=1e-4)
