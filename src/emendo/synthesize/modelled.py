@@ -17,7 +17,7 @@ from emendo.languages.english.inflection import inflections
 from emendo.models.folder import WEIGHTS, find_model
 from emendo.models.loading import load_network
 from emendo.models.outputs import Floats, Words
-from emendo.models.pieces import MAX_PIECES, Encoded
+from emendo.models.pieces import MAX_PIECES
 from emendo.models.runtime import Runtime
 from emendo.synthesize.habits import Habit, Manner, class_name, find_habit
 from emendo.synthesize.slips import Slip, is_possible
@@ -40,7 +40,6 @@ class _Reading(NamedTuple):
     """What one pass says of a sentence, for each word and for its end."""
 
     words: list[Word]
-    encoded: Encoded
     chances: Floats
     """By place, whether the gap before the word is meant, and class."""
     states: NDArray[np.float16]
@@ -83,8 +82,9 @@ class ModelMaker(RuleMaker):
         self._classes = {name: index for index, name in enumerate(folder.types)}
         self._readings: dict[str, _Reading] = {}
         self._learnt: dict[str, list[Manner]] = defaultdict(list)
+        rules = self._rules()
         for error_type, manner in (name.rsplit(" ", 1) for name in folder.types):
-            if manner != Manner.RULE or error_type in self._rules():
+            if manner != Manner.RULE or error_type in rules:
                 self._learnt[error_type].append(Manner(manner))
 
     @property
@@ -134,7 +134,7 @@ class ModelMaker(RuleMaker):
                 changed = 1 - operations[:, Operation.KEEP, None]
                 chances = np.stack([changed * types, gaps[:, 1:] * gap_types], axis=1)
                 chances[-1, 0] = 0  # the end is no word
-                self._readings[text] = _Reading(*new[text], chances, states.astype(np.float16))
+                self._readings[text] = _Reading(new[text][0], chances, states.astype(np.float16))
 
     def _draw(self, runtime: Runtime, request: Request, doc: "Doc") -> list[Edit | _Open]:
         """Some errors in a random order, in which each is as likely to lead as the model says."""

@@ -8,7 +8,6 @@ from torch import nn
 from tqdm import tqdm
 
 from emendo.annotate.annotator import Annotator
-from emendo.annotate.marking import is_bare_pair
 from emendo.annotate.tagging import Tag
 from emendo.errors import InputError
 from emendo.jobs import chunked
@@ -74,7 +73,7 @@ class CorrupterTask(TaggerTask):
         """Whether its edits already have the annotator's types, as those of most M2 files do."""
         letters = (edit.type[1:2] == ":" or edit.type == UNCORRECTED for edit in pair.edits)
         known = (category(edit.type) in self._known for edit in pair.edits)
-        return not is_bare_pair(pair) and all(letters) and all(known)
+        return all(letters) and all(known)
 
     def _habits(self, sentence: Correction, words: list[Word]) -> Iterator[Habit]:
         return filter(None, (find_habit(words, edit, self._pieces) for edit in sentence.edits))

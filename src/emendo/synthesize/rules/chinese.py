@@ -64,6 +64,7 @@ def _shortened(doc: "Doc", rng: random.Random) -> Iterator[Slip]:
             yield Slip(token.i, token.i + 1, (rng.choice(token.text),), 0.3)
 
 
+@cache
 def chinese_rules() -> dict[str, Rule]:
     """A type with a class is one of words. A bare letter is one of characters."""
     by_word = {

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from emendo.languages.confusable import CONFUSABLE
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _VERB = is_a("VERB")
 
 
+@cache
 def inflecting_rules(lang: str) -> dict[str, Rule]:
     known, lemma = CONFUSABLE[lang], require("simplemma").lemmatize
     letters = groups(known.letters)
